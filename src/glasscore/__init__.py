@@ -1,0 +1,1 @@
+"""Build, run and check Ascend C operators on an ordinary CPU."""
