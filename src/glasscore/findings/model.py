@@ -1,0 +1,63 @@
+"""What a finding is, and what a set of them means for a run."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from typing import Literal
+
+Severity = Literal["error", "warning", "note"]
+
+
+@dataclass(frozen=True)
+class Location:
+    file: str
+    line: int
+    label: str = ""
+    column: int = 0  # From 1; 0 if unknown
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One fault, however often it happened. The first location is where."""
+
+    code: str
+    severity: Severity
+    message: str
+    help: str = ""
+    locations: Sequence[Location] = ()
+    core: str = ""  # Where it first happened
+    count: int = 1
+    fatal: bool = False  # It left the run incomplete, so no comment can silence it
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "locations", tuple(self.locations))
+
+
+class Status(IntEnum):
+    """The outcome of a run. The value is the exit code."""
+
+    PASSED = 0
+    FAILED = 1
+    REJECTED = 2
+    UNSUPPORTED = 3
+
+    @staticmethod
+    def of(findings: Iterable[Finding]) -> "Status":
+        errors = {finding.code for finding in findings if finding.severity == "error"}
+        # What follows from something that is not modelled is no evidence against the user.
+        if "unsupported" in errors:
+            return Status.UNSUPPORTED
+        if errors & {"usage", "environment", "compile-error", "not-on-chip"}:
+            return Status.REJECTED
+        return Status.FAILED if errors else Status.PASSED
+
+
+class GlasscoreError(Exception):
+    """Something that glasscore reports as findings."""
+
+    def __init__(self, findings: Iterable[Finding]) -> None:
+        self.findings = list(findings)
+        super().__init__(self.findings)
+
+    def __str__(self) -> str:
+        return "\n".join(finding.message for finding in self.findings)
