@@ -1,1 +1,35 @@
 """Build, run and check Ascend C operators on an ordinary CPU."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+from glasscore.findings import Finding, GlasscoreError, Location
+
+if TYPE_CHECKING:
+    from glasscore.runtime.launch import CompileError, KernelError, KernelWarning, Launch
+    from glasscore.runtime.module import Kernel, Module, compile
+
+__version__ = "0.1.0"
+__all__ = [
+    "CompileError",
+    "Finding",
+    "GlasscoreError",
+    "Kernel",
+    "KernelError",
+    "KernelWarning",
+    "Launch",
+    "Location",
+    "Module",
+    "compile",
+]
+
+
+def __getattr__(name: str) -> object:
+    """Imports NumPy only when it is needed: the command line starts through this module too."""
+    if name not in __all__:
+        raise AttributeError(f"module 'glasscore' has no attribute '{name}'")
+    return getattr(import_module("glasscore.runtime.module"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__

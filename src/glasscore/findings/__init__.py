@@ -1,5 +1,8 @@
 """Faults as data, and as text."""
 
-from glasscore.findings.model import Finding, GlasscoreError, Location, Severity, Status
+from glasscore.findings.error import GlasscoreError
+from glasscore.findings.model import Finding, Location, Severity, Status
+from glasscore.findings.render import render
+from glasscore.findings.verdict import review
 
-__all__ = ["Finding", "GlasscoreError", "Location", "Severity", "Status"]
+__all__ = ["Finding", "GlasscoreError", "Location", "Severity", "Status", "render", "review"]

@@ -50,14 +50,3 @@ class Status(IntEnum):
         if errors & {"usage", "environment", "compile-error", "not-on-chip"}:
             return Status.REJECTED
         return Status.FAILED if errors else Status.PASSED
-
-
-class GlasscoreError(Exception):
-    """Something that glasscore reports as findings."""
-
-    def __init__(self, findings: Iterable[Finding]) -> None:
-        self.findings = list(findings)
-        super().__init__(self.findings)
-
-    def __str__(self) -> str:
-        return "\n".join(finding.message for finding in self.findings)

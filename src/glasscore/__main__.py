@@ -1,0 +1,5 @@
+import sys
+
+from glasscore.cli import main
+
+sys.exit(main())

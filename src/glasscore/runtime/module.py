@@ -1,0 +1,182 @@
+"""Kernels compiled into this process, and launched on its arrays."""
+
+import operator
+import os
+import re
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from glasscore.findings import Finding, GlasscoreError, Status, render, review
+from glasscore.runtime.arguments import Parameter, Signature
+from glasscore.runtime.launch import CompileError, KernelError, KernelWarning, Launch
+from glasscore.runtime.library import Machine, load_kernels
+from glasscore.runtime.options import RunOptions
+from glasscore.runtime.record import append_to_record, decode_finding, is_recording
+from glasscore.toolchain import BuildError, build_module
+
+StrPath = str | os.PathLike[str]
+
+
+def compile(
+    sources: StrPath | Iterable[StrPath],
+    *,
+    soc: str | None = None,
+    defines: Mapping[str, object] | None = None,
+    include_dirs: StrPath | Iterable[StrPath] = (),
+    auto_sync: bool | None = None,
+    check: bool | None = None,
+    strict: bool | None = None,
+    jobs: int | None = None,
+    timeout: float | None = None,
+) -> "Module":
+    """Builds the kernels in one or more source files, or takes them from the cache.
+
+    An option left at None is that of the `glasscore run` that started this process, or else its default.
+    `timeout` is the seconds that one launch may take. Raises CompileError.
+    """
+    switches = {"auto_sync": auto_sync, "check": check, "strict": strict}
+    for name, value in switches.items():
+        if value not in (None, True, False):
+            raise TypeError(f"{name} takes True or False, not {value!r}")
+    given: dict[str, Any] = {"soc": soc, "jobs": jobs, "timeout": timeout, **switches}
+    inherited = RunOptions.inherited()
+    options = replace(
+        inherited,
+        defines={**inherited.defines, **{name: _macro_text(value) for name, value in (defines or {}).items()}},
+        include_dirs=(*map(str, _paths(include_dirs)), *inherited.include_dirs),
+        **{name: value for name, value in given.items() if value is not None},
+    )
+    try:
+        built = build_module(_paths(sources), options.for_build())
+    except (BuildError, GlasscoreError) as error:
+        append_to_record(error.findings)
+        raise CompileError(error.findings) from None
+    findings = _review(built.warnings, options.strict)
+    if Status.of(findings) != Status.PASSED:
+        raise CompileError(findings)
+    _warn(findings)
+    return Module(load_kernels(built), options)
+
+
+def _review(findings: Iterable[Finding], strict: bool, launch: dict[str, Any] | None = None) -> list[Finding]:
+    standing, silenced = review(findings, strict=strict)
+    append_to_record(standing + silenced, launch)
+    return standing
+
+
+def _warn(findings: Iterable[Finding]) -> None:
+    for finding in findings:
+        if finding.severity == "warning" and not is_recording():
+            warnings.warn("\n" + render([finding]), KernelWarning, stacklevel=3)
+
+
+def _paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:
+    return [Path(path).absolute() for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
+def _macro_text(value: object) -> str:
+    return str(int(value)) if isinstance(value, bool) else "1" if value is None else str(value)
+
+
+class Kernel:
+    """Launch it as `kernel[blocks](arguments..., outputs=[...])`."""
+
+    def __init__(self, description: Mapping[str, Any], machine: Machine, strict: bool) -> None:
+        self._id: int = description["id"]
+        self._signature = Signature(description["name"], [Parameter(**each) for each in description["parameters"]])
+        self._machine = machine
+        self._strict = strict
+
+    def __repr__(self) -> str:
+        return f"<kernel {self._signature}>"
+
+    def __call__(self, *_: object, **__: object) -> None:
+        raise TypeError(f"{self._signature} needs a block count before its arguments, as in kernel[8](...)")
+
+    def __getitem__(self, blocks: int) -> Callable[..., Launch]:
+        count = operator.index(blocks)
+        if not -(1 << 63) <= count < 1 << 63:
+            raise OverflowError(f"{count} is no block count")
+        return partial(self._launch, count)
+
+    def _launch(self, blocks: int, /, *values: object, outputs: Sequence[object] = ()) -> Launch:
+        arguments, _borrowed = self._signature.pack(values, outputs)
+        result = self._machine.launch(self._id, blocks, arguments)
+        output = result.get("output", "")
+        if output:
+            print(output, end="", flush=True)
+        findings = _review(map(decode_finding, result["findings"]), self._strict, result["launch"])
+        launch = Launch(result["launch"]["kernel"], result["launch"]["block_dim"], findings, output)
+        if Status.of(findings) != Status.PASSED:
+            raise KernelError(findings, launch)
+        _warn(findings)
+        return launch
+
+
+class Module:
+    """Its kernels are its attributes, and also its items: `module.add`, `module["add<half>"]`."""
+
+    def __init__(self, descriptions: Iterable[Mapping[str, Any]], options: RunOptions) -> None:
+        machine = Machine(options.settings_text())
+        self._kernels = [(each["name"], Kernel(each, machine, options.strict)) for each in descriptions]
+
+    def __repr__(self) -> str:
+        return f"<module of the kernels {', '.join(self)}>"
+
+    def __iter__(self) -> Iterator[str]:
+        return (name for name, _ in self._kernels)
+
+    def __dir__(self) -> list[str]:
+        return [name for name in self if name.isidentifier()]
+
+    def __getitem__(self, name: str) -> Kernel:
+        wanted = _canonical(name)
+        # An exact name wins; otherwise the namespace, and then the template arguments, may be left out.
+        for shorten in (str, _without_namespace, lambda full: _without_namespace(full).partition("<")[0]):
+            matches = {kernel: full for full, kernel in self._kernels if shorten(_canonical(full)) == wanted}
+            if len(matches) == 1:
+                return next(iter(matches))
+            if matches:
+                raise KeyError(f"{name} could be any of {', '.join(matches.values())}: name one as module[...]")
+        known = f"the kernels are {', '.join(self)}" if self._kernels else "the source defines none"
+        raise KeyError(f"no kernel named {name}: {known}. A template kernel must be instantiated in the source")
+
+    def __getattr__(self, name: str) -> Kernel:
+        if name == "_kernels":
+            raise AttributeError(name)
+        try:
+            kernel = self.__dict__[name] = self[name]
+        except KeyError as error:
+            raise AttributeError(*error.args) from None
+        return kernel
+
+
+# What compilers print for the fixed-width names that users write.
+_TYPE_SPELLINGS = {
+    "int8_t": "signed char",
+    "uint8_t": "unsigned char",
+    "int16_t": "short( int)?",
+    "uint16_t": "unsigned short|short unsigned int",
+    "int64_t": "long( int)?",
+    "uint64_t": "unsigned long|long unsigned int",
+    "uint32_t": "unsigned( int)?",
+    "int32_t": "int",
+}
+_TEMPLATE_ARGUMENT = re.compile(r"(?<=[<,])\s*([^<>,]+?)\s*(?=[>,])")
+
+
+def _canonical(name: str) -> str:
+    def spell(match: re.Match[str]) -> str:
+        fixed = (short for short, long in _TYPE_SPELLINGS.items() if re.fullmatch(long, match[1]))
+        return next(fixed, re.sub(r"(?<=\d)[uUlL]+$|^(glasscore|AscendC)::", "", match[1]))
+
+    return _TEMPLATE_ARGUMENT.sub(spell, name).replace(" ", "")
+
+
+def _without_namespace(name: str) -> str:
+    function, bracket, arguments = name.partition("<")
+    return function.rpartition("::")[2] + bracket + arguments

@@ -1,0 +1,71 @@
+"""The options of a run, and how they reach the device runtime and a script's launches."""
+
+import json
+import math
+import os
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+
+from glasscore.chips import DEFAULT_CHIP, Chip, find_chip
+from glasscore.toolchain import BuildOptions
+
+MAX_JOBS = 1024
+_OPTIONS_VARIABLE = "GLASSCORE_OPTIONS"
+_CHIP_SETTINGS = (
+    "name arch split_cores cube_cores vector_cores event_ids orders_vector_ops host_shares_memory memory_bytes"
+    " clock_mhz l2_bytes"
+)
+
+
+def _host_cores() -> int:
+    return min(len(os.sched_getaffinity(0)), MAX_JOBS)
+
+
+@dataclass(frozen=True)
+class RunOptions:
+    soc: str = DEFAULT_CHIP
+    defines: Mapping[str, str] = field(default_factory=dict)
+    include_dirs: tuple[str, ...] = ()
+    auto_sync: bool = True
+    check: bool = True
+    strict: bool = False
+    debug: bool = False  # Build for a debugger, and trap at the first error
+    jobs: int = field(default_factory=_host_cores)
+    timeout: float = 0  # Seconds; 0 for none
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.jobs, int) or not 1 <= self.jobs <= MAX_JOBS:
+            raise ValueError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {self.jobs!r}")
+        if not 0 <= self.timeout < math.inf:
+            raise ValueError(f"timeout must be a number of seconds, or 0 for none, not {self.timeout!r}")
+
+    @property
+    def chip(self) -> Chip:
+        return find_chip(self.soc)
+
+    def for_build(self) -> BuildOptions:
+        return BuildOptions(self.chip, self.defines, self.include_dirs, self.auto_sync, debug=self.debug)
+
+    def settings_text(self) -> str:
+        """As device/machine/settings.h reads it."""
+        chip = self.chip
+        settings = {
+            **{f"chip.{name}": getattr(chip, name) for name in _CHIP_SETTINGS.split()},
+            **{f"chip.capacity.{memory}": size for memory, size in chip.capacity.items()},
+            **{f"support.{key}": " ".join(words) for key, words in chip.support.items()},
+            "check": self.check,
+            "stop_at_error": self.debug,
+            "jobs": self.jobs,
+            "timeout": self.timeout,
+        }
+        return "".join(f"{key}={int(value) if isinstance(value, bool) else value}\n" for key, value in settings.items())
+
+    def environment(self) -> dict[str, str]:
+        """Variables that make these the options that a child process inherits."""
+        return {_OPTIONS_VARIABLE: json.dumps(asdict(self))}
+
+    @staticmethod
+    def inherited() -> "RunOptions":
+        """The options of the `glasscore run` that started this process, or else the defaults."""
+        values = json.loads(os.environ.get(_OPTIONS_VARIABLE, "{}"))
+        return RunOptions(**values | {"include_dirs": tuple(values.get("include_dirs", ()))})

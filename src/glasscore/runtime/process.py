@@ -1,0 +1,93 @@
+"""Runs a program to its end or its time limit, and leaves no process of it behind."""
+
+import contextlib
+import ctypes
+import os
+import signal
+import subprocess
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from glasscore.findings import Finding
+from glasscore.runtime.options import RunOptions
+from glasscore.runtime.record import RECORD_VARIABLE, Record, read_record
+
+# How long a program gets to say where its kernel is, after it was told to stop.
+_GRACE_SECONDS = 1.0
+_PR_SET_PDEATHSIG = 1
+
+
+@dataclass
+class Outcome(Record):
+    exit_code: int | None = None  # The program's own; None if it did not end by itself
+
+
+def run_program(command: Sequence[str], options: RunOptions) -> Outcome:
+    """Ctrl-C, a time-out and a crash each end as a finding beside those so far."""
+    with tempfile.TemporaryDirectory(prefix="glasscore-") as folder:
+        settings, record_path = Path(folder, "settings"), Path(folder, "record")
+        settings.write_text(options.settings_text(), encoding="utf-8")
+        record_path.touch()
+        variables = {"GLASSCORE_SETTINGS": str(settings), RECORD_VARIABLE: str(record_path), **options.environment()}
+        ending = (_debug if options.debug else _supervise)(command, {**os.environ, **variables}, options)
+        # If the disk filled up, findings were lost without a trace: raise rather than pass.
+        Path(folder, "probe").write_bytes(b"probe")
+        record = read_record(record_path)
+    if isinstance(ending, int):
+        return Outcome(record.findings, record.launches, ending)
+    explained = any(finding.code == ending.code for finding in record.findings)
+    return Outcome(record.findings if explained else [*record.findings, ending], record.launches)
+
+
+def interrupted() -> Finding:
+    return Finding("interrupted", "error", "the run was interrupted before its end", fatal=True)
+
+
+def _supervise(command: Sequence[str], environment: dict[str, str], options: RunOptions) -> int | Finding:
+    prctl = ctypes.CDLL(None).prctl
+    process = subprocess.Popen(
+        command,
+        env=environment,
+        start_new_session=True,
+        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL),
+    )
+    try:
+        status = process.wait(options.timeout or None)
+    except subprocess.TimeoutExpired:
+        _stop(process, signal.SIGALRM)
+        message = f"the program did not end within {options.timeout:g} s"
+        return Finding("timeout", "error", message, "look for an endless loop, or raise --timeout", fatal=True)
+    except KeyboardInterrupt:
+        _stop(process, signal.SIGINT)
+        return interrupted()
+    finally:
+        with contextlib.suppress(ProcessLookupError):
+            os.killpg(process.pid, signal.SIGKILL)
+        process.wait()
+    return status if status >= 0 else _killed_by(-status)
+
+
+def _stop(process: "subprocess.Popen[bytes]", how: signal.Signals) -> None:
+    with contextlib.suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
+        process.send_signal(how)
+        process.wait(_GRACE_SECONDS)
+
+
+def _killed_by(number: int) -> Finding:
+    message = f"the program was ended by signal {number} ({signal.strsignal(number)})"
+    advice = "the machine may be out of memory" if number == signal.SIGKILL else "run it with --gdb to see where"
+    return Finding("crash", "error", message, advice, fatal=True)
+
+
+def _debug(command: Sequence[str], environment: dict[str, str], _options: RunOptions) -> int | Finding:
+    """gdb keeps the terminal, so Ctrl-C is its business."""
+    script = Path(__file__).with_name("user_frame.gdb")
+    arguments = ["gdb", "--quiet", "--return-child-result", "--command", str(script), "--args", *command]
+    previous = signal.signal(signal.SIGINT, lambda *_: None)
+    try:
+        status = subprocess.call(arguments, env=environment)
+    finally:
+        signal.signal(signal.SIGINT, previous)
+    return status if 0 <= status < 255 else interrupted()

@@ -1,0 +1,93 @@
+"""The record of a run, as device/host/record.h describes it: read it, and add launches made from Python."""
+
+import json
+import os
+import re
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass, field
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from glasscore.findings import Finding, Location
+from glasscore.findings.source import variable_at
+from glasscore.toolchain import symbolize
+
+RECORD_VARIABLE = "GLASSCORE_RECORD"
+Json = dict[str, Any]
+
+_event_ids = count()
+_process_token = os.urandom(8).hex()
+
+
+@dataclass
+class Record:
+    findings: list[Finding] = field(default_factory=list)
+    launches: list[Json] = field(default_factory=list)
+
+
+def read_record(path: Path) -> Record:
+    latest: dict[tuple[str, str, int], Json] = {}
+    with path.open(encoding="utf-8", errors="surrogateescape") as lines:
+        for line in lines:
+            try:
+                event = json.loads(line)
+            except ValueError:
+                raise OSError(f"the record of the run is cut short: is the disk of {path.parent} full?") from None
+            latest[event["event"], event["process"], event.get("id", 0)] = event
+    record = Record()
+    for (kind, _, _), event in latest.items():
+        if kind == "finding":
+            record.findings.append(decode_finding(event["finding"]))
+        elif kind == "launch":
+            record.launches.append(event["launch"] | {"count": event["count"]})
+    return record
+
+
+def is_recording() -> bool:
+    """Whether `glasscore run` started this process, and will print its findings."""
+    return RECORD_VARIABLE in os.environ
+
+
+def append_to_record(findings: Iterable[Finding], launch: Json | None = None) -> None:
+    if not is_recording():
+        return
+    events: list[Json] = [{"event": "launch", "count": 1, "launch": launch}] if launch else []
+    events += [{"event": "finding", "finding": asdict(finding)} for finding in findings]
+    process = f"python-{_process_token}-{os.getpid()}"
+    text = "".join(json.dumps(event | {"process": process, "id": next(_event_ids)}) + "\n" for event in events)
+    with Path(os.environ[RECORD_VARIABLE]).open("ab", buffering=0) as file:
+        file.write(text.encode())
+
+
+def decode_finding(data: Json) -> Finding:
+    """Looks up code addresses and variable names."""
+    places = [_resolve(location) for location in data["locations"]]
+
+    def name(match: re.Match[str]) -> str:
+        place = places[int(match[1])] if int(match[1]) < len(places) else None
+        if place is None:
+            return "(unnamed)"
+        return variable_at(place) or f"(line {place.line})"
+
+    def fill(text: str) -> str:
+        return re.sub(r"\{name (\d+)\}", name, text)
+
+    locations = (Location(place.file, place.line, fill(place.label), place.column) for place in places if place)
+    return Finding(
+        code=data["code"],
+        severity=data["severity"],
+        message=fill(data["message"]),
+        help=fill(data.get("help", "")),
+        locations=tuple(dict.fromkeys(locations)),
+        core=data.get("core", ""),
+        count=data.get("count", 1),
+        fatal=data.get("fatal", False),
+    )
+
+
+def _resolve(data: Json) -> Location | None:
+    if "file" in data:
+        return Location(**data)
+    found = symbolize(data["module"], data["offset"])
+    return Location(found.file, found.line, data["label"]) if found else None
