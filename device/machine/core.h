@@ -9,11 +9,14 @@
 #include "glasscore/abi/core.h"
 #include "machine/buffers.h"
 #include "machine/calls.h"
+#include "machine/contents.h"
+#include "machine/definedness.h"
 #include "machine/finding.h"
 #include "machine/local_memory.h"
 #include "machine/observer.h"
 #include "machine/op.h"
 #include "machine/pipes.h"
+#include "machine/polling.h"
 #include "machine/scalar_port.h"
 #include "machine/scratch.h"
 #include "machine/text.h"
@@ -34,7 +37,7 @@ extern __thread Core* currentCore __attribute__((tls_model("initial-exec")));
 
 class Core {
 public:
-    Core(Launch& launch, std::vector<std::unique_ptr<CoreObserver>> observers);
+    explicit Core(Launch& launch);
 
     // The calling thread's core. Device code that the host calls ends the program with a finding.
     static Core& Current(Site site) { return currentCore != nullptr ? *currentCore : CalledFromHost(site); }
@@ -91,7 +94,8 @@ public:
     T Fit(Narrow<T> value, const char* api, const char* parameter, Site site)
     {
         const T kept = value;
-        if (static_cast<int64_t>(kept) != value.given) ReportWrap(value.given, kept, 8 * sizeof(T), api, parameter, site);
+        if (static_cast<int64_t>(kept) != value.given)
+            ReportWrap(value.given, kept, 8 * sizeof(T), api, parameter, site);
         return kept;
     }
 
@@ -104,13 +108,31 @@ public:
     const SharedClock& Acquired() const { return acquired_; }
 
     void FlushCache(ByteRange range, Site site);
+    bool WantsSyncEvents() const { return !syncObservers_.empty(); }
     void Notify(const SyncEvent& event)
     {
         for (CoreObserver* observer : syncObservers_) observer->OnSync(*this, event);
     }
 
+    // The steps of Issue, for the scalar port. Prepare checks the operands' addresses and fills in the op.
+    void Prepare(Op& op);
+    void Observe(Op& op);
+    uint32_t CallId(const char* name, Site site) { return calls_.Id(name, site); }
+    Allocation* AllocationAt(uint64_t address)
+    {
+        KnownPointer& known = knownPointers_[address * 0x9E3779B97F4A7C15U >> 60];
+        if (__builtin_expect(known.address != address, 0)) known = {address, FindAllocation(address)};
+        return known.allocation;
+    }
+    Phase CurrentPhase() const { return {launchId_, acquired_->depth}; }
+    bool Checks() const { return checks_; }
+    bool AutoSyncs() const { return autoSyncs_; }
+
+    // Tells the observers that other cores may now learn of this work.
+    void Announce(const Clock& finished);
+
     // For the scheduler.
-    void Start(uint32_t index, const CoreIdentity& identity);
+    void Start(uint32_t index, const void* stackTop);
     void KernelReturned();
     void End();
     bool Stopped() const { return stopped_; }
@@ -120,6 +142,8 @@ public:
     Buffers buffers;
     LocalMemory memory;
     ScalarPort scalars;
+    Definedness definedness;
+    Polling polling;
     Scratch scratch;
     Findings findings;
     std::string printed;
@@ -135,6 +159,15 @@ private:
     void ReportWrap(int64_t given, int64_t kept, size_t bits, const char* api, const char* parameter, Site site);
     Finding* Record(const char* code, Severity severity, Site site, Site other);
 
+    Allocation* FindAllocation(uint64_t address);
+    void IssueSmallGlobal(Op& op, const Operand& operand);
+    void ReportDeepStack(Site site);
+
+    struct KnownPointer {
+        uint64_t address;
+        Allocation* allocation;
+    };
+
     Launch& launch_;
     const Settings& settings_;
     CoreIdentity identity_{};
@@ -142,6 +175,13 @@ private:
     uint32_t pipeSet_ = 0;
     uint32_t spaceSet_ = 0;
     bool stopped_ = false;
+    bool checks_;
+    bool autoSyncs_;
+    uint64_t launchId_;
+    uint64_t findingsMade_ = 0;
+    uintptr_t stackTop_ = 0;
+    uintptr_t stackLimit_ = 0;
+    std::array<KnownPointer, 16> knownPointers_{};
     Site lastSite_ = Site::None();
     CallCache calls_;
     SharedClock acquired_;

@@ -23,9 +23,10 @@ struct Finding {
     std::string message;
     std::string help;
     std::vector<Location> locations;
-    std::string core;     // Where it first happened
-    uint64_t order = 0;   // Of that first time: by core, then by program order
+    std::string core;    // Where it first happened
+    uint64_t order = 0;  // Of that first time: by core, then by program order
     uint64_t count = 1;
+    bool fatal = false;  // It stopped a core, so no comment can silence it
 
     // The headline, and the label of the first location, which is `site`.
     Finding& Says(std::string headline, std::string label = "");

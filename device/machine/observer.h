@@ -9,6 +9,7 @@
 namespace glasscore {
 
 class Core;
+class Launch;
 struct LaunchResult;
 
 struct SyncEvent {
@@ -33,7 +34,7 @@ public:
     virtual ~CoreObserver() = default;
 
     virtual void OnStart(Core& /*core*/) {}
-    // Before the op's bytes move.
+    // After the op's bytes have moved.
     virtual void OnOp(Core& core, const Op& op) = 0;
     // Only for observers that ask, since queue calls outnumber ops.
     virtual bool WantsSyncEvents() const { return false; }
@@ -56,5 +57,8 @@ public:
     // After every core has ended.
     virtual void OnEnd(LaunchResult& /*result*/) {}
 };
+
+// Those that the launch's settings ask for. Defined beside the observers.
+std::vector<std::unique_ptr<LaunchObserver>> MakeObservers(Launch& launch);
 
 }  // namespace glasscore

@@ -15,6 +15,8 @@ constexpr uint32_t kBlockBytes = 32;
 constexpr uint32_t kRepeatBytes = 256;
 constexpr uint32_t kMaxOperands = 6;
 
+constexpr uint8_t PipeBit(Pipe pipe) { return static_cast<uint8_t>(1U << static_cast<uint32_t>(pipe)); }
+
 enum class Access : uint8_t { Read, Write, Update };
 
 enum class Role : uint8_t {
@@ -37,9 +39,9 @@ struct Operand {
     uint16_t alignment;    // Required of the address; 0 for the memory's usual rule
     uint16_t blockStride;  // Of a vector operand, in blocks: the timing model finds bank conflicts from these
     uint16_t repeatStride;
-    Local local;     // If not global
-    uint8_t* base;   // If global
-    L2Hint hint;     // If global
+    Local local;    // If not global
+    uint8_t* base;  // If global
+    L2Hint hint;    // If global
 
     // Core::Issue fills in the rest.
     Space space;
@@ -89,14 +91,15 @@ struct Op {
     const char* name;
     Site site;
     Pipe pipe;
-    bool lanewise = false;    // Lane i of the result needs only lane i of the sources, so it may run in place
-    bool continues = false;   // A further part of the previous op's instruction: no hazard between them, no new cost
-    bool uncached = false;    // A scalar GM access that bypasses the data cache
-    bool observeOnly = false;  // The bytes have been moved already
+    bool lanewise = false;   // Lane i of the result needs only lane i of the sources, so it may run in place
+    bool continues = false;  // A further part of the previous op's instruction: no hazard between them, no new cost
+    bool uncached = false;   // A scalar GM access that bypasses the data cache
+    bool signals = false;    // Part of a library's own handshake through GM, which other cores cannot race with
+    uint8_t interlocks = 0;  // PipeBit of each pipe that the hardware orders it after, where they share bytes
     Atomic atomic = Atomic::None;  // Then the GM operand is an Update, and `compute` combines
-    uint32_t repeats = 1;     // Vector repeats, copy bursts or scalar accesses: what the cost scales with
-    uint32_t groups = 1;      // For TaintGroups
-    Compute compute = nullptr;  // Null: operand 0 becomes a copy of operand 1, if there is one
+    uint32_t repeats = 1;          // Vector repeats, copy bursts or scalar accesses: what the cost scales with
+    uint32_t groups = 1;           // For TaintGroups
+    Compute compute = nullptr;     // Null: operand 0 becomes a copy of operand 1, if there is one
     Taint taint = nullptr;
     const void* parameters = nullptr;  // For `compute` and `taint`
     uint32_t operandCount = 0;

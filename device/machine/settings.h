@@ -34,10 +34,10 @@ struct Chip {
     bool splitCores;  // Cube and vector units are separate cores
     uint32_t cubeCores;
     uint32_t vectorCores;
-    uint32_t eventIds;        // For each pair of pipes
-    bool ordersVectorOps;     // The vector pipe needs no barrier between dependent instructions
-    bool hostSharesMemory;    // The host may dereference device memory
-    uint64_t memoryBytes;     // Of GM
+    uint32_t eventIds;                           // For each pair of pipes
+    bool ordersVectorOps;                        // The vector pipe needs no barrier between dependent instructions
+    bool hostSharesMemory;                       // The host may dereference device memory
+    uint64_t memoryBytes;                        // Of GM
     std::array<uint32_t, kSpaceCount> capacity;  // Of each local memory; 0 if the chip has none
 };
 

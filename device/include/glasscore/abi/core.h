@@ -26,6 +26,9 @@ GLASSCORE_EXPORT void* WriteLocal(Local tensor, uint64_t offset, uint32_t bytes,
 GLASSCORE_EXPORT const void* ReadGlobal(uint8_t* base, uint8_t* address, uint32_t bytes, Site site);
 GLASSCORE_EXPORT void* WriteGlobal(uint8_t* base, uint8_t* address, uint32_t bytes, Site site);
 
+// The tensor that a __ubuf__ (or other on-chip) pointer stands for.
+GLASSCORE_EXPORT Local LocalAt(const volatile void* pointer, DType type, Site site);
+
 GLASSCORE_EXPORT void SetFlag(Pipe from, Pipe to, int32_t id, Site site);
 GLASSCORE_EXPORT void WaitFlag(Pipe from, Pipe to, int32_t id, Site site);
 GLASSCORE_EXPORT void PipeBarrier(Pipe pipe, Site site);

@@ -1,0 +1,46 @@
+// The device's address space. Any thread may call it.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "machine/allocation.h"
+
+namespace glasscore {
+
+using AllocationPtr = std::shared_ptr<Allocation>;
+
+// Unwritten memory at a deterministic address, far from any other. Null if `limit` bytes, or what the host can hold,
+// would be passed.
+AllocationPtr AllocateGlobal(Allocation::Kind kind, uint64_t bytes, uint64_t padding, uint64_t limit, Site site);
+
+// Its addresses are not used again for a long time, so that a use after this is found.
+void FreeGlobal(const Allocation& allocation);
+
+// The allocation that holds the address or its padding, or null.
+AllocationPtr FindGlobal(uint64_t address);
+// The same, but also for an address in the gap around an allocation.
+AllocationPtr FindGlobalNear(uint64_t address);
+
+std::vector<AllocationPtr> LiveAllocations();
+uint64_t AllocatedBytes();
+
+// Whether the address lies in the range that device addresses come from. Safe in a signal handler.
+bool IsDeviceAddress(uint64_t address);
+
+// Lets the host reach a Device allocation at its device address, until as many calls say false as said true.
+void ExposeGlobal(const Allocation& allocation, bool exposed);
+
+// Lends the host's arrays to one launch. Arrays that overlap must be joined by the caller.
+class Lender {
+public:
+    // A kernel with raw pointers needs `hostAddresses`; any other sees made-up addresses that fault when touched.
+    explicit Lender(bool hostAddresses);
+
+    AllocationPtr Lend(void* data, uint64_t bytes, bool defined, Site site);
+
+private:
+    uint64_t next_;
+};
+
+}  // namespace glasscore

@@ -1,0 +1,112 @@
+// The order between one core's pipes: flags, barriers and the events of queues.
+#pragma once
+
+#include "machine/clock.h"
+#include "machine/finding.h"
+#include "machine/observer.h"
+
+namespace glasscore {
+
+class Core;
+
+// A flag that a queue keeps for one of its buffers.
+struct QueueEvent {
+    Clock clock;
+    Pipe from = Pipe::S;
+    Pipe to = Pipe::S;
+    int8_t id = -1;
+    bool raised = false;
+};
+
+// A call that names a pipe which the core lacks does nothing.
+class Pipes {
+public:
+    static constexpr int32_t kMaxIds = 8;
+
+    explicit Pipes(Core& core) : core_(core) {}
+    void Reset();
+
+    // The user's own flags, with all their checks.
+    void Set(Pipe from, Pipe to, int32_t id, Site site);
+    void Wait(Pipe from, Pipe to, int32_t id, Site site);
+    void Barrier(Pipe pipe, Site site);
+
+    // A set and its wait that an API makes for itself, with no id to run out of or to clash.
+    void Order(Pipe from, Pipe to, Site site);
+    // The same for an edge that the vendor's compiler adds.
+    void AutoSync(Pipe from, Pipe to, Site site);
+
+    // Takes an id and sets it; reports `queue-misuse` if none is free. Does nothing if from == to.
+    void Raise(QueueEvent& event, Pipe from, Pipe to, Site site);
+    // Waits for the event, if it is raised, and gives its id back.
+    void Await(QueueEvent& event, Site site);
+
+    // The pool of ids that queues and TPipe::AllocEventID share. The lowest free id, or -1.
+    int32_t FreeId(Pipe from, Pipe to) const;
+    int32_t TakeId(Pipe from, Pipe to);
+    // False if the id was not taken.
+    bool ReleaseId(Pipe from, Pipe to, int32_t id);
+    void ReleaseAllIds();
+
+    // What has finished when the pipe's next instruction starts.
+    const Clock& Before(Pipe pipe) const { return clocks_[static_cast<size_t>(pipe)]; }
+    // What has finished when all that the pipe has been given has. Pipe::All: every pipe.
+    Clock After(Pipe pipe) const;
+
+    uint32_t Issued(Pipe pipe) const { return static_cast<uint32_t>(issued_[pipe]); }
+    uint32_t NextTick(Pipe pipe) { return static_cast<uint32_t>(++issued_[pipe]); }
+
+    // The pipe stands behind a wait whose set has not come, so what it is given has no known order.
+    bool Stalled(Pipe pipe) const { return Before(pipe)[Pipe::All] != 0; }
+
+    void KernelReturned();
+
+private:
+    struct Flag {
+        Clock clock;
+        Site site = Site::None();
+    };
+
+    // One bit for each id.
+    struct Ids {
+        uint8_t taken;
+        uint8_t setByUser;
+        uint8_t setByQueue;
+    };
+
+    // A wait that was issued before its set. Clocks that stand behind it carry its serial number under Pipe::All.
+    struct EarlyWait {
+        Pipe from;
+        Pipe to;
+        int32_t id;
+        int32_t serial;
+        int32_t earlierSerial;
+        uint32_t issued;
+        Site site;
+    };
+
+    static size_t Pair(Pipe from, Pipe to) { return static_cast<size_t>(from) * kPipeCount + static_cast<size_t>(to); }
+    Clock& ClockOf(Pipe pipe) { return clocks_[static_cast<size_t>(pipe)]; }
+
+    bool Admit(const char* api, Pipe from, Pipe to, int32_t id, Site site);
+    void Follow(Pipe pipe, const Clock& finished);
+    void FollowOnAllPipes(const Clock& finished);
+    bool ResolveEarlyWait(Pipe from, Pipe to, int32_t id, Site site);
+    Finding& NeverEnds(const EarlyWait& wait);
+    [[noreturn]] void StopBehind(int32_t serial);
+    void ReportClash(Pipe from, Pipe to, int32_t id, Site site);
+    void ReportNoFreeId(Pipe from, Pipe to, Site site);
+
+    Core& core_;
+    std::array<Clock, kPipeCount> clocks_;
+    Clock issued_;
+    std::array<Ids, kPipeCount * kPipeCount> ids_{};
+    std::array<std::array<Flag, kMaxIds>, kPipeCount * kPipeCount> flags_;
+    std::vector<EarlyWait> earlyWaits_;
+    int32_t serial_ = 0;
+};
+
+// As in HardEvent: "MTE2_V".
+std::string EventName(Pipe from, Pipe to);
+
+}  // namespace glasscore
