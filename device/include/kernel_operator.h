@@ -6,3 +6,9 @@
 
 #include "glasscore/api/half.h"
 #include "glasscore/api/tensor.h"
+#include "glasscore/api/traits.h"
+#include "glasscore/api/system.h"
+#include "glasscore/api/sync.h"
+#include "glasscore/api/cross_core.h"
+#include "glasscore/api/queue.h"
+#include "glasscore/api/pipe.h"
