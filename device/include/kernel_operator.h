@@ -12,3 +12,5 @@
 #include "glasscore/api/cross_core.h"
 #include "glasscore/api/queue.h"
 #include "glasscore/api/pipe.h"
+#include "glasscore/api/atomic.h"
+#include "glasscore/api/data_copy.h"

@@ -26,8 +26,6 @@ enum class Role : uint8_t {
     Scratch   // The op leaves it with no defined value
 };
 
-enum class Atomic : uint8_t { None, Add, Max, Min };
-
 struct Operand {
     Region region;  // An offset in local memory, or a device address in GM
     const char* name;

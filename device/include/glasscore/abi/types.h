@@ -88,6 +88,8 @@ struct Local {
     uint16_t shape = 0;  // A ShapeInfo that the core keeps, or 0
 };
 
+enum class Atomic : uint8_t { None, Add, Max, Min };
+
 enum class L2Hint : uint8_t { Normal, Bypass, Persist };
 
 // What a GlobalTensor holds.
