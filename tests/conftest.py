@@ -9,4 +9,4 @@ settings.register_profile(
 settings.load_profile("seeded")
 
 # Kept between runs, so that only changed kernels compile again, and apart from the user's own cache.
-os.environ.setdefault("GLASSCORE_CACHE", str(Path(__file__).parent.parent / "build" / "test-cache"))
+os.environ.setdefault("GLASSCORE_CACHE_DIR", str(Path(__file__).parent.parent / "build" / "test-cache"))
