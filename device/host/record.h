@@ -18,3 +18,49 @@
 // they are the call stack, innermost first. "end" is missing if the process was killed or left through _exit. The
 // runtime never changes the exit status of a program that ends by itself.
 #pragma once
+
+#include <map>
+#include <string>
+#include <vector>
+
+#include "machine/finding.h"
+
+namespace glasscore {
+
+// Its functions throw std::system_error if the file cannot be written.
+class Record {
+public:
+    Record(std::string path, const std::string& soc);
+
+    void AddLaunch(const std::string& kernel, int64_t blocks, const std::string& json);
+    void AddFindings(const Findings& findings);
+
+    // Writes the final counts.
+    void End();
+
+    // After a fork, the child's lines are its own.
+    void Restart();
+
+private:
+    struct LaunchLine {
+        uint64_t id;
+        std::string json;
+        uint64_t count = 0;
+        uint64_t written = 0;
+    };
+
+    void WriteLaunch(LaunchLine& line);
+    void WriteFindings(bool exact);
+    void Write(const char* event, const std::string& fields);
+
+    int file_;
+    std::string path_;
+    std::string soc_;
+    std::string process_;
+    uint64_t launchLines_ = 0;
+    std::map<std::pair<std::string, int64_t>, LaunchLine> sharedLines_;
+    Findings findings_;
+    std::vector<uint64_t> writtenCounts_;  // For each of the findings
+};
+
+}  // namespace glasscore

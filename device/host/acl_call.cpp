@@ -1,0 +1,58 @@
+#include "host/acl_call.h"
+
+namespace glasscore {
+
+AclCall::Failure& AclCall::LastFailure()
+{
+    // Never destroyed: static destructors make ACL calls after a thread's own have run.
+    static thread_local Failure* failure = nullptr;
+    if (failure == nullptr) failure = new Failure;
+    return *failure;
+}
+
+aclError AclCall::Run(const std::function<void(AclCall&)>& body, const char* name, const void* caller)
+{
+    const Process::Turn turn;
+    AclCall call{turn.process, name, Site::AtCode(caller)};
+    try {
+        body(call);
+        return ACL_SUCCESS;
+    } catch (const Failure& failure) {
+        LastFailure() = failure;
+        return failure.code;
+    }
+}
+
+void AclCall::Refuse(aclError code, const std::string& why, const std::string& help) const
+{
+    if (Finding* finding = process.Report("acl-error", Severity::Note, site)) {
+        finding->Says(Text(name, " returned error ", code, ": ", why)).Help(help);
+    }
+    Fail(code, why);
+}
+
+void AclCall::Fail(aclError code, const std::string& why) const { throw Failure{code, Text(name, ": ", why)}; }
+
+Context& AclCall::CurrentContext() const
+{
+    Context* context = process.device.Current();
+    if (context == nullptr) Refuse(ACL_ERROR_RT_CONTEXT_NULL, kNoContext, kHowToGetAContext);
+    return *context;
+}
+
+Stream& AclCall::StreamOf(aclrtStream handle) const
+{
+    Stream* stream = process.device.streams.Find(handle != nullptr ? handle : CurrentContext().defaultStream);
+    if (stream == nullptr) Refuse(ACL_ERROR_RT_STREAM_CONTEXT, kNoStream);
+    return *stream;
+}
+
+Event& AclCall::EventOf(aclrtEvent handle) const
+{
+    Require(handle != nullptr, "the event is null");
+    Event* event = process.device.events.Find(handle);
+    if (event == nullptr) Refuse(ACL_ERROR_RT_INVALID_HANDLE, "the event was never created, or has been destroyed");
+    return *event;
+}
+
+}  // namespace glasscore

@@ -1,0 +1,70 @@
+#include "host/borrowed_arguments.h"
+
+#include <cstring>
+#include <stdexcept>
+
+#include "host/memories.h"
+#include "machine/text.h"
+
+namespace glasscore {
+
+BorrowedArguments::BorrowedArguments(const Kernel& kernel, const GlasscoreArgument* given)
+    : kernel_(kernel), given_(given)
+{
+    for (size_t i = 0; i < kernel.parameters.size(); i++) {
+        const NamedParameter& parameter = kernel.parameters[i];
+        pointers_.push_back(values_.emplace_back(parameter.bytes / sizeof(std::max_align_t) + 1).data());
+        const uint64_t address = AddressOf(given[i].data);
+        if (parameter.kind == ParameterKind::Pointer) {
+            if (address != 0) arrays_.push_back({i, {address, address + given[i].bytes}});
+        } else if (address != 0 && given[i].bytes == parameter.bytes) {
+            std::memcpy(pointers_[i], given[i].data, parameter.bytes);
+        } else {
+            throw std::invalid_argument(
+                Text(parameter.name, " takes ", parameter.bytes, " bytes, not ", given[i].bytes));
+        }
+    }
+
+    const auto raw = [](const auto& pass) { return pass.second.rawPointers; };
+    Lender lender(std::any_of(kernel.passes.begin(), kernel.passes.end(), raw));
+    std::sort(arrays_.begin(), arrays_.end(), [](const Array& a, const Array& b) {
+        return a.host.begin != b.host.begin ? a.host.begin < b.host.begin : a.host.end > b.host.end;
+    });
+    for (Array *first = arrays_.data(), *last = first + arrays_.size(); first != last;) {
+        ByteRange joined = first->host;
+        Array* end = first + 1;
+        for (; end != last && end->host.begin < joined.end; end++) joined.end = std::max(joined.end, end->host.end);
+        LendTogether(lender, first, end, joined);
+        first = end;
+    }
+}
+
+void BorrowedArguments::LendTogether(Lender& lender, Array* first, Array* end, ByteRange host)
+{
+    const auto isOutput = [&](const Array& array) { return given_[array.parameter].output != 0; };
+    const auto isReadOnly = [&](const Array& array) { return given_[array.parameter].readOnly != 0; };
+    const bool hasOutput = std::any_of(first, end, isOutput);
+    Allocation& allocation = *allocations_.emplace_back(
+        lender.Lend(PointerTo(host.begin), host.end - host.begin, !hasOutput, kernel_.Any().site));
+    allocation.readOnly = std::all_of(first, end, isReadOnly);
+    for (Array* array = first; array != end; array++) {
+        array->allocation = &allocation;
+        array->offsets = {array->host.begin - host.begin, array->host.end - host.begin};
+        if (hasOutput && !isOutput(*array)) allocation.HostWrote(array->offsets);
+        const uint64_t address = allocation.address + array->offsets.begin;
+        std::memcpy(pointers_[array->parameter], &address, sizeof(address));
+    }
+}
+
+void BorrowedArguments::CheckResults(Findings& findings) const
+{
+    for (const Array& array : arrays_) {
+        // Nobody reads a workspace, so junk may stay there.
+        const bool workspace = strcasestr(kernel_.parameters[array.parameter].name.c_str(), "workspace") != nullptr;
+        if (given_[array.parameter].output != 0 || !workspace) {
+            array.allocation->HostReads(array.offsets, kernel_.Any().site, findings);
+        }
+    }
+}
+
+}  // namespace glasscore

@@ -1,0 +1,42 @@
+#include "host/launches.h"
+
+#include <cstdio>
+#include <iostream>
+
+#include "machine/text.h"
+
+namespace glasscore {
+
+LaunchRequest RequestFor(const Kernel& kernel, const Settings& settings, int64_t blocks, Site site)
+{
+    const KernelInfo* vector = kernel.For(Pass::Vector);
+    const KernelInfo* cube = kernel.For(Pass::Cube);
+    LaunchRequest request;
+    request.settings = &settings;
+    request.kernel = vector != nullptr ? vector : cube;
+    request.cubeKernel = cube;
+    request.blocks = blocks;
+    request.site = site;
+    return request;
+}
+
+LaunchResult RunAndPrint(const LaunchRequest& request)
+{
+    LaunchResult result = RunLaunch(request);
+    if (!result.printed.empty()) {
+        std::cout.flush();
+        std::fwrite(result.printed.data(), 1, result.printed.size(), stdout);
+        std::fflush(stdout);
+    }
+    return result;
+}
+
+std::string LaunchJson(const LaunchRequest& request, const LaunchResult& result)
+{
+    std::string json = Text(R"({"kernel": )", JsonString(request.kernel->name), R"(, "block_dim": )", request.blocks,
+                            R"(, "auto_sync": )", request.kernel->autoSync ? "true" : "false");
+    if (result.microseconds > 0) json += Text(R"(, "estimated_us": )", result.microseconds);
+    return json + "}";
+}
+
+}  // namespace glasscore
