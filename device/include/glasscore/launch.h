@@ -46,14 +46,14 @@ struct Entry<Kernel, void (*)(Parameters...)> {
     template <size_t... indices>
     static void Unpack([[maybe_unused]] void* const* arguments, Indices<indices...> /*unused*/)
     {
-        Kernel::Body()(*static_cast<Parameters*>(arguments[indices])...);
+        Kernel::GlasscoreBody()(*static_cast<Parameters*>(arguments[indices])...);
     }
     static void Invoke(void* const* arguments) { Unpack(arguments, CountUp<sizeof...(Parameters)>()); }
 
     static KernelInfo Info()
     {
         static constexpr Parameter parameters[] = {kParameter<typename Stored<Parameters>::Type>..., {}};
-        KernelInfo info = Kernel::Describe();
+        KernelInfo info = Kernel::GlasscoreInfo();
         info.parameters = parameters;
         info.parameterCount = sizeof...(Parameters);
         info.invoke = Invoke;

@@ -6,7 +6,7 @@ import weakref
 from functools import cache
 from typing import Any
 
-from glasscore.toolchain import RUNTIME_LIBRARY, Artifact
+from glasscore.toolchain import Artifact, runtime_library
 
 
 class Argument(ctypes.Structure):
@@ -29,7 +29,7 @@ _FUNCTIONS: dict[str, tuple[Any, ...]] = {  # The result's type, then the parame
 
 @cache
 def _library() -> ctypes.CDLL:
-    library = ctypes.CDLL(str(RUNTIME_LIBRARY))
+    library = ctypes.CDLL(str(runtime_library()))
     for name, (result, *parameters) in _FUNCTIONS.items():
         function = getattr(library, name)
         function.restype, function.argtypes = result, parameters

@@ -89,5 +89,5 @@ def decode_finding(data: Json) -> Finding:
 def _resolve(data: Json) -> Location | None:
     if "file" in data:
         return Location(**data)
-    found = symbolize(data["module"], data["offset"])
+    (found,) = symbolize(data["module"], [data["offset"]])
     return Location(found.file, found.line, data["label"]) if found else None

@@ -1,0 +1,1 @@
+"""Questions about a source that its tokens can answer."""

@@ -1,0 +1,38 @@
+"""What a build is given, and what it gives back."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from glasscore.chips import Chip
+from glasscore.findings import Finding, GlasscoreError, Location
+
+
+@dataclass(frozen=True)
+class BuildOptions:
+    chip: Chip
+    defines: Mapping[str, str | None] = field(default_factory=dict)  # None is a bare -DNAME
+    include_dirs: Sequence[str | Path] = ()
+    auto_sync: bool = True
+    cpu_debug: bool = False  # Defines ASCENDC_CPU_DEBUG; turned on anyway for a program that needs it
+    debug: bool = False  # No optimisation and full debug information, for gdb
+    compile_flags: Sequence[str] = ()  # For the C++ compiler, after our own
+    link_flags: Sequence[str] = ()
+
+
+@dataclass(frozen=True)
+class Artifact:
+    """An object file, a program or a module. It lives in the cache: do not change it."""
+
+    path: Path
+    units: tuple[str, ...]  # One for each source, for glasscore_kernels
+    warnings: tuple[Finding, ...]
+    cached: bool  # Nothing had to be compiled or linked
+
+
+class BuildError(GlasscoreError):
+    """The findings have the codes `compile-error`, `not-on-chip`, `unsupported`, `usage` and `environment`."""
+
+
+def refusal(code: str, message: str, advice: str = "", *locations: Location) -> BuildError:
+    return BuildError([Finding(code, "error", message, advice, locations)])

@@ -1,0 +1,1 @@
+"""Reads preprocessed C++ just deeply enough to rewrite it."""

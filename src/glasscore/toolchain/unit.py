@@ -1,0 +1,84 @@
+"""Compiles one source to one object."""
+
+import re
+import time
+from collections.abc import Sequence
+from dataclasses import asdict
+from pathlib import Path
+
+from glasscore.findings import Finding
+from glasscore.toolchain import cache, dependencies
+from glasscore.toolchain.compiler import Compiler
+from glasscore.toolchain.diagnostics import compiler_findings
+from glasscore.toolchain.link import hide_inline_functions, join_passes
+from glasscore.toolchain.options import BuildError, BuildOptions
+from glasscore.toolchain.passes import plan_passes
+from glasscore.toolchain.preprocess import STANDARD, Preprocessor, user_flags
+from glasscore.toolchain.rewrite import Pass, rewrite
+from glasscore.toolchain.workshop import Workshop
+
+_FLAGS = [STANDARD, "-pipe", "-fPIC", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-math-errno", "-fsigned-char"]
+_GCC_FLAGS = [
+    "-fno-gnu-unique",  # Or modules that are loaded together would share their statics
+    "-fno-semantic-interposition",
+    "-fno-diagnostics-show-caret",
+    "-ftemplate-backtrace-limit=0",
+    "-fmax-errors=20",
+    "-Wno-narrowing",
+]
+_CLANG_FLAGS = ["-fno-caret-diagnostics", "-ftemplate-backtrace-limit=0", "-Wno-c++11-narrowing", "-Qunused-arguments"]
+# Loads and stores call the runtime's __tsan_* hooks. The sanitizer's own library is never linked.
+_GCC_HOOKS = ["-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"]
+_CLANG_HOOKS = ["-fsanitize=thread", "-fno-sanitize-thread-func-entry-exit", "-fno-sanitize-thread-atomics"]
+_ONLY_GCC_OBJECTS = re.compile("changes meaning of")
+
+
+def compile_unit(
+    source: Path, key: str, options: BuildOptions, compiler: Compiler, workshop: Workshop, *, alone: bool
+) -> cache.Entry:
+    """Compiles the source and saves its entry in the cache. `alone`: nothing else will be linked with it."""
+    started = time.time_ns()
+    preprocessor = Preprocessor(source, options, compiler, workshop)
+    passes = plan_passes(preprocessor, options)
+    unit = cache.key_of(key, *(cache.digest(each.tokens.text.encode(errors="surrogateescape")) for each in passes))
+    builder = _PassBuilder(unit, options, compiler, workshop)
+    results = workshop.map(builder.build, passes)
+    built, *others = (path for path, _ in results)
+    if others:
+        built = join_passes(built, others, workshop)
+    elif not alone:
+        built = hide_inline_functions(built, passes[0].outline.device_names(), workshop)
+    warnings = dict.fromkeys(warning for _, found in results for warning in found)
+    entry: cache.Entry = {"file": cache.keep(built), "unit": unit, "warnings": list(map(asdict, warnings))}
+    read = dependencies.record(preprocessor.user_texts, preprocessor.other_files, preprocessor.search_dirs(), started)
+    if read is not None:
+        cache.save(key, entry | {"read": read})
+    return entry
+
+
+class _PassBuilder:
+    def __init__(self, unit: str, options: BuildOptions, compiler: Compiler, workshop: Workshop) -> None:
+        self._unit, self._options, self._compiler, self._workshop = unit, options, compiler, workshop
+
+    def build(self, each: Pass) -> tuple[Path, list[Finding]]:
+        """The pass's object and its warnings."""
+        flags = ["-c", *(["-O0", "-g"] if self._options.debug else ["-O1", "-g1"]), *user_flags(self._options)]
+        if each.instrumented:
+            flags += _CLANG_HOOKS if self._compiler.is_clang else _GCC_HOOKS
+        return self._compile(each, flags)
+
+    def _compile(self, each: Pass, flags: Sequence[str]) -> tuple[Path, list[Finding]]:
+        text = rewrite(each, self._unit, self._options, for_clang=self._compiler.is_clang)
+        source, output = self._workshop.write("pass.ii", text), self._workshop.path("pass.o")
+        own = [*_FLAGS, *(_CLANG_FLAGS if self._compiler.is_clang else _GCC_FLAGS)]
+        command: list[str | Path] = [*self._compiler.command, *own, *flags, source, "-o", output]
+        done = self._workshop.run(command)
+        errors = re.findall(r": error: .*", done.messages)
+        if errors and all(map(_ONLY_GCC_OBJECTS.search, errors)):
+            done = self._workshop.run([*command, "-fpermissive"])
+        findings = compiler_findings(
+            done.messages, each.tokens.user_files, self._options.chip, failed=not done.succeeded
+        )
+        if not done.succeeded:
+            raise BuildError(findings)
+        return output, findings
