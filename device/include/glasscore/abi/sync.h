@@ -20,6 +20,7 @@ GLASSCORE_EXPORT void SignalBlock(bool set, const Global& flags, Local staging, 
 enum class TurnStep : uint8_t { Init, Wait, Notify };
 GLASSCORE_EXPORT void TakeTurns(TurnStep step, const Global& flags, Local staging, Site site);
 
+constexpr uint64_t kGroupMessageBytes = 512;
 struct Group {
     uint8_t* workspace;
     uint32_t arrivals;

@@ -1,0 +1,4 @@
+// The vendor keeps ListTensorDesc in a header of this name.
+#pragma once
+
+#include "kernel_operator.h"

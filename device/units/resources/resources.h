@@ -1,0 +1,102 @@
+// What a core knows about its kernel's queues and pools.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "glasscore/abi/resources.h"
+#include "machine/core.h"
+
+namespace glasscore::resources {
+
+struct Handover {
+    Pipe from;
+    Pipe to;
+
+    bool operator==(const Handover& other) const { return from == other.from && to == other.to; }
+    Handover Reversed() const { return {to, from}; }
+    std::string Name() const { return EventName(from, to); }
+};
+
+// The event that carries a buffer along a data path.
+Handover HandoverOf(Position source, Position destination, const Chip& chip);
+
+enum class SlotState : uint8_t { Free, Allocated, Queued, Dequeued };
+
+// One buffer of a queue, or that of a TBuf.
+struct Slot {
+    QueueEvent filled;
+    QueueEvent freed;
+    Local tensor;
+    SlotState state = SlotState::Free;
+    Handover queuedWith{};
+    Site lastCall = Site::None();
+};
+
+struct SlotId {
+    uint32_t queue;
+    uint32_t index;
+};
+
+struct QueueRecord {
+    QueueType type{};
+    Handover forward{};
+    bool usable = false;   // It has buffers, and they fit
+    bool retired = false;  // Its pool has been reset
+    bool active = false;   // This core has its memory; the other kind of core keeps only the books
+    uint32_t nextSlot = 0;
+    std::vector<Slot> slots;
+    std::vector<SlotId> queued;  // Oldest first; a buffer of another queue may be among them
+    const Pool* pool = nullptr;
+    const Queue* handle = nullptr;
+    Site site = Site::None();
+};
+
+// A line of the table of what fills a memory.
+struct Claim {
+    const Pool* pool;
+    Space space;
+    uint32_t count;
+    uint64_t bytes;  // Of each
+    Site site;
+};
+
+// The first claim that did not fit.
+struct Overflow {
+    Claim claim;
+    uint64_t limit;
+    Site poolSite;  // Site::None() if the memory itself is full
+};
+
+struct Resources : CoreState {
+    Resources() : queues(1) {}
+    void OnKernelEnd(Core& core) override;
+
+    std::vector<QueueRecord> queues;  // By Queue::id
+    std::vector<Claim> claims;
+    std::optional<Overflow> overflow;
+    std::vector<Pool*> pipes;                     // The open ones, oldest first
+    std::array<uint32_t, kSpaceCount> placedEnd{};  // Above everything that the kernel placed by address
+};
+
+// Sets bytes aside and returns their address. What does not fit is noted, to be reported when the table is whole.
+uint64_t ClaimMemory(Core& core, Pool& pool, const Claim& claim);
+bool Fits(const Core& core, const Pool& pool, Space space, uint64_t end);
+void ReportOverflow(Core& core, Resources& resources);
+
+// A buffer at an address of the kernel's own choice. Stops the core if it does not fit.
+Local PlaceTensor(Core& core, Position position, BufferKind kind, uint32_t address, uint64_t bytes, Site site);
+
+// Waits for the queue's freed buffers.
+void AwaitFreed(Core& core, QueueRecord& queue, Site site);
+// Reports tensors that were never freed.
+void ReportLeaks(Core& core, const QueueRecord& queue);
+
+inline std::string NameIn(Finding& finding, const QueueRecord& queue)
+{
+    return finding.NameAt(queue.site, "its memory is set aside here");
+}
+
+constexpr uint64_t RoundUpToBlock(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
+
+}  // namespace glasscore::resources
