@@ -12,5 +12,7 @@
 #include "glasscore/api/cross_core.h"
 #include "glasscore/api/queue.h"
 #include "glasscore/api/pipe.h"
+#include "glasscore/api/layout.h"
+#include "glasscore/api/tensor_list.h"
 #include "glasscore/api/atomic.h"
 #include "glasscore/api/data_copy.h"

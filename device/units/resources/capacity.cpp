@@ -16,7 +16,8 @@ std::string Size(uint64_t bytes)
 
 bool Fits(const Core& core, const Pool& pool, Space space, uint64_t end)
 {
-    return !core.Has(space) || space == Space::GM || (end <= Capacity(core, space) && (IsPipe(pool) || end <= pool.end));
+    return !core.Has(space) || space == Space::GM ||
+           (end <= Capacity(core, space) && (IsPipe(pool) || end <= pool.end));
 }
 
 uint64_t ClaimMemory(Core& core, Pool& pool, const Claim& claim)

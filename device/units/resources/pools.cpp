@@ -93,7 +93,8 @@ void Rewind(const Core& core, Pool& pool)
 {
     pool.buffers = 0;
     std::fill(std::begin(pool.next), std::end(pool.next), 0);
-    if (pool.position != Position::MAX) pool.next[static_cast<size_t>(SpaceOf(pool.position, core.chip()))] = pool.begin;
+    if (pool.position != Position::MAX)
+        pool.next[static_cast<size_t>(SpaceOf(pool.position, core.chip()))] = pool.begin;
 }
 
 // A TPipe's end is also the end of the pools that came from it.
@@ -242,7 +243,8 @@ void PlaceBuffer(const Pool& pool, Queue queue, uint32_t address, uint32_t bytes
     record.pool = &pool;
     record.usable = true;
     const Position position = StorageOf(record.type);
-    record.slots.emplace_back().tensor = PlaceTensor(core, position, KindOf(record.type), address, RoundUpToBlock(bytes), site);
+    record.slots.emplace_back().tensor =
+        PlaceTensor(core, position, KindOf(record.type), address, RoundUpToBlock(bytes), site);
 }
 
 Local StackBuffer(Position position, Site site)

@@ -75,7 +75,7 @@ struct Resources : CoreState {
     std::vector<QueueRecord> queues;  // By Queue::id
     std::vector<Claim> claims;
     std::optional<Overflow> overflow;
-    std::vector<Pool*> pipes;                     // The open ones, oldest first
+    std::vector<Pool*> pipes;                       // The open ones, oldest first
     std::array<uint32_t, kSpaceCount> placedEnd{};  // Above everything that the kernel placed by address
 };
 

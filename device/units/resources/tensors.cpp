@@ -29,7 +29,7 @@ struct TensorNotes : CoreState {
     uint8_t* systemWorkspace = nullptr;
 };
 
-std::vector<uint8_t> Contents(Core& core, Local tensor, uint64_t bytes, Site site)
+std::vector<uint8_t> BytesIn(Core& core, Local tensor, uint64_t bytes, Site site)
 {
     std::vector<uint8_t> contents(bytes);
     core.Peek(tensor, Region::Run(tensor.address, bytes), contents.data(), site);
@@ -91,7 +91,7 @@ void PrintTensor(Local tensor, uint32_t count, Site site)
     Core& core = Core::Current(site);
     const uint32_t bits = BitsOf(tensor.type), perLine = kBlockBytes * 8 / bits;
     count = static_cast<uint32_t>(std::min<uint64_t>(count, uint64_t{tensor.bytes} * 8 / bits));
-    const std::vector<uint8_t> contents = Contents(core, tensor, (uint64_t{count} * bits + 7) / 8, site);
+    const std::vector<uint8_t> contents = BytesIn(core, tensor, (uint64_t{count} * bits + 7) / 8, site);
     std::ostringstream out;
     out.fill('0');
     for (uint32_t i = 0; i < count; i++) {
@@ -108,7 +108,7 @@ void PrintTensor(Local tensor, uint32_t count, Site site)
 
 int32_t SaveTensor(Local tensor, const char* path, Site site)
 {
-    const std::vector<uint8_t> contents = Contents(Core::Current(site), tensor, tensor.bytes, site);
+    const std::vector<uint8_t> contents = BytesIn(Core::Current(site), tensor, tensor.bytes, site);
     std::ofstream file(path, std::ios::binary);
     file.write(reinterpret_cast<const char*>(contents.data()), static_cast<std::streamsize>(contents.size()));
     file.close();

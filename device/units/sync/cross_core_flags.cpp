@@ -145,7 +145,8 @@ private:
         counter.inbox.push_back(round);
         if (number < kCounterLimit || flag >= kUserFlags) return;
         // There is room only after the wait for the round 15 before this one.
-        if (counter.inbox.size() <= kCounterLimit && counter.recentWaits[number % kCounterLimit].KnownTo(round->clock)) {
+        if (counter.inbox.size() <= kCounterLimit &&
+            counter.recentWaits[number % kCounterLimit].KnownTo(round->clock)) {
             return;
         }
         const auto farAhead = [](const Signal& signal) { return signal.backlog >= kCounterLimit; };
@@ -166,8 +167,9 @@ private:
             const Site site = std::find_if(round.signals.begin(), round.signals.end(), sent)->moment.site;
             if (Finding* finding = findings.Add("flag-misuse", Severity::Warning, site)) {
                 finding->Says(Text("cross-core flag ", flag, " is set, but no wait takes this set"))
-                    .Help("pair every CrossCoreSetFlag with a CrossCoreWaitFlag: a set that is left over may release "
-                          "a wait of the next kernel");
+                    .Help(
+                        "pair every CrossCoreSetFlag with a CrossCoreWaitFlag: a set that is left over may release "
+                        "a wait of the next kernel");
             }
         };
         for (const auto& [key, counter] : counters_) {
@@ -252,8 +254,9 @@ void Wait(Core& core, uint32_t flag, Site site)
         const std::string why = ExplainAbsence(finding, launch, flags.Missing(launch, moment.core, flag));
         if (flag < kUserFlags) {
             finding.message = Text(core.Name(), " waits for cross-core flag ", flag, ", but ", why);
-            finding.Help("every core of the flag's mode must call CrossCoreSetFlag once for each wait: all cores of "
-                         "one kind in mode 0, both vector cores in mode 1, the other side in mode 2");
+            finding.Help(
+                "every core of the flag's mode must call CrossCoreSetFlag once for each wait: all cores of "
+                "one kind in mode 0, both vector cores in mode 1, the other side in mode 2");
         } else {
             finding.message = Text(core.Name(), " waits in SyncAll, but ", why);
             finding.Help("every core must call SyncAll equally often, even one that has no work: do not return early");
@@ -281,8 +284,9 @@ void CrossCoreSet(uint32_t mode, Pipe pipe, int64_t id, Site site)
     if (pipe == Pipe::S || pipe == Pipe::All || !core.Has(pipe)) {
         if (Finding* finding = core.Report("bad-parameter", Severity::Error, site)) {
             finding->Says(Text(api, " cannot be issued on pipe ", pipe, " of this core"))
-                .Help("name the pipe whose work the other core needs: PIPE_MTE3 after a vector core's store, "
-                      "PIPE_FIX after a cube core's");
+                .Help(
+                    "name the pipe whose work the other core needs: PIPE_MTE3 after a vector core's store, "
+                    "PIPE_FIX after a cube core's");
         }
         pipe = Pipe::All;
     }
@@ -312,7 +316,8 @@ void SyncAllCores(bool vectorOnly, Site site)
     core.pipes.Barrier(Pipe::All, site);
     const auto set = [&](Mode mode, uint32_t flag) { sync::Set(core, mode, Pipe::All, flag, site); };
     if (core.Identity().kind != CoreKind::Cube) {
-        set(vectorOnly ? Mode::AllOfKind : Mode::CubeAndVectors, vectorOnly ? sync::kVectorsMeet : sync::kVectorsArrive);
+        set(vectorOnly ? Mode::AllOfKind : Mode::CubeAndVectors,
+            vectorOnly ? sync::kVectorsMeet : sync::kVectorsArrive);
         sync::Wait(core, vectorOnly ? sync::kVectorsMeet : sync::kVectorsLeave, site);
     } else if (!vectorOnly) {
         sync::Wait(core, sync::kVectorsArrive, site);

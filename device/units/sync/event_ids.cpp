@@ -11,8 +11,9 @@ int32_t FindEventId(Pipe from, Pipe to, bool reserve, Site site)
     if (id >= 0) return id;
     core.Fatal("queue-misuse", site)
         .Says(Text("all ", core.chip().eventIds, " ids of ", EventName(from, to), " are taken"))
-        .Help("call `ReleaseEventID` after each `AllocEventID`; a freed queue buffer also holds an id until it is "
-              "allocated again, or until `FreeAllEvent`");
+        .Help(
+            "call `ReleaseEventID` after each `AllocEventID`; a freed queue buffer also holds an id until it is "
+            "allocated again, or until `FreeAllEvent`");
     core.Stop();
 }
 

@@ -232,7 +232,8 @@ void TakeTurns(TurnStep step, const Global& flags, Local staging, Site site)
         }
     }
     const uint32_t self = call.Self();
-    if (step == TurnStep::Notify && self + 1 < call.Vectors()) call.Send({Use::Turn, AddressOf(flags), self, 0, 1, 1}, 0);
+    if (step == TurnStep::Notify && self + 1 < call.Vectors())
+        call.Send({Use::Turn, AddressOf(flags), self, 0, 1, 1}, 0);
     if (step == TurnStep::Wait && self != 0) {
         call.Receive({Use::Turn, AddressOf(flags), self - 1, 0, 1, 1}, 0, self - 1,
                      "every core must call NotifyNextBlock once for each WaitPreBlock");

@@ -121,7 +121,8 @@ public:
     void Wait(uint32_t waitIndex, GLASSCORE_SITE) { glasscore::rt::GroupWait(group_, waitIndex, site); }
     uint64_t GetWorkspaceLen() const
     {
-        return glasscore::rt::kGroupMessageBytes * (group_.arrivals > group_.waiters ? group_.arrivals : group_.waiters);
+        return glasscore::rt::kGroupMessageBytes *
+               (group_.arrivals > group_.waiters ? group_.arrivals : group_.waiters);
     }
 
 private:

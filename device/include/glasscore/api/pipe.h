@@ -7,6 +7,8 @@
 
 namespace glasscore {
 
+struct DataCopyParams;
+
 // What TPipe and TBufPool share.
 class PoolOwner {
 public:
@@ -134,13 +136,13 @@ public:
     {
         glasscore::rt::CopySpill(false, readBuffer.Ref(), OneBurst<T>(readSize, readOffset), site);
     }
-    template <typename T, typename Params = struct DataCopyParams, typename = decltype(Params::blockLen)>
+    template <typename T, typename Params = glasscore::DataCopyParams, typename = decltype(Params::blockLen)>
     void WriteSpmBuffer(const LocalTensor<T>& writeBuffer, const Params& copyParams, int32_t writeOffset = 0,
                         GLASSCORE_SITE)
     {
         glasscore::rt::CopySpill(true, writeBuffer.Ref(), Bursts(copyParams, writeOffset), site);
     }
-    template <typename T, typename Params = struct DataCopyParams, typename = decltype(Params::blockLen)>
+    template <typename T, typename Params = glasscore::DataCopyParams, typename = decltype(Params::blockLen)>
     void ReadSpmBuffer(const LocalTensor<T>& readBuffer, const Params& copyParams, int32_t readOffset = 0,
                        GLASSCORE_SITE)
     {
@@ -189,7 +191,7 @@ template <Hardware hard = Hardware::UB>
 class LocalMemAllocator {
     static_assert(hard != Hardware::GM && hard != Hardware::MAX, "LocalMemAllocator needs an on-chip memory");
     static constexpr TPosition kPositions[8] = {TPosition::GM, TPosition::VECCALC, TPosition::A1, TPosition::A2,
-                                               TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
+                                                TPosition::B2, TPosition::CO1,     TPosition::C2, TPosition::C2PIPE2GM};
     static constexpr TPosition kPosition = kPositions[static_cast<uint8_t>(hard)];
 
 public:
