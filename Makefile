@@ -1,13 +1,14 @@
 PYTHON ?= python3
 VENV := .venv
+INSTALL := $(VENV)/bin/pip install --quiet --disable-pip-version-check --config-settings=wheel.cmake=false --editable
 export PATH := $(CURDIR)/$(VENV)/bin:$(PATH)
 
-.PHONY: build demo test bench clean
+.PHONY: build demo test bench lint tidy docs clean
 
 # The runtime is built in place below, so that a C++ edit needs no reinstall.
 $(VENV)/ready: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(VENV)/bin/pip install --quiet --disable-pip-version-check --editable '.[test]' --config-settings=wheel.cmake=false
+	$(INSTALL) '.[test]'
 	touch $@
 
 build/build.ninja: | $(VENV)/ready
@@ -26,7 +27,26 @@ test: build
 	$(VENV)/bin/pytest --quiet --numprocesses=auto --dist=loadfile
 
 bench: build
-	$(VENV)/bin/python -m bench
+	$(VENV)/bin/python -m bench $(ROWS)
+
+$(VENV)/lint-ready: $(VENV)/ready
+	$(INSTALL) '.[lint]'
+	touch $@
+
+lint: $(VENV)/lint-ready
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+	$(VENV)/bin/lint-imports
+	git ls-files -z '*.h' '*.cpp' | xargs -0 $(VENV)/bin/clang-format --dry-run --Werror
+
+# With flags of its own, since clang does not know all of those that g++ gets.
+tidy: $(VENV)/lint-ready
+	git ls-files -z 'device/*.cpp' | xargs -0 -P $(shell nproc) -I {} \
+		$(VENV)/bin/clang-tidy --quiet {} -- -std=c++17 -Idevice -Idevice/include
+
+docs: $(VENV)/ready
+	$(VENV)/bin/python tools/api_support.py > docs/api-support.md
 
 clean:
 	rm -rf build $(VENV) src/glasscore/_device

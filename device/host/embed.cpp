@@ -69,9 +69,10 @@ std::string LaunchOnArrays(const Settings& settings, const Kernel& kernel, int64
     const BorrowedArguments arguments(kernel, given);
     request.arguments = arguments.Values();
     request.borrowed = arguments.Allocations();
-    LaunchResult result = RunAndPrint(request);
+    LaunchResult result = RunLaunch(request);
     if (result.complete && settings.check) arguments.CheckResults(result.findings);
-    return Text(R"({"launch": )", LaunchJson(request, result), R"(, "findings": )",
+    return Text(R"({"launch": )", LaunchJson(request, result), R"(, "output": )", JsonString(result.printed),
+                R"(, "findings": )",
                 JsonList(result.findings.All(), [](const Finding& finding) { return finding.Json(); }), "}");
 }
 

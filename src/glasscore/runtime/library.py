@@ -43,7 +43,7 @@ def _checked(result: Any) -> Any:
 
 
 def _parse(result: bytes | None) -> Any:
-    return json.loads(_checked(result).decode(errors="surrogateescape"))
+    return json.loads(_checked(result).decode(errors="replace"))
 
 
 def load_kernels(module: Artifact) -> list[dict[str, Any]]:

@@ -16,7 +16,7 @@ from glasscore.runtime.launch import CompileError, KernelError, KernelWarning, L
 from glasscore.runtime.library import Machine, load_kernels
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.record import append_to_record, decode_finding, is_recording
-from glasscore.toolchain import BuildError, build_module
+from glasscore.toolchain import build_module
 
 StrPath = str | os.PathLike[str]
 
@@ -52,7 +52,7 @@ def compile(
     )
     try:
         built = build_module(_paths(sources), options.for_build())
-    except (BuildError, GlasscoreError) as error:
+    except GlasscoreError as error:
         append_to_record(error.findings)
         raise CompileError(error.findings) from None
     findings = _review(built.warnings, options.strict)
@@ -106,7 +106,7 @@ class Kernel:
     def _launch(self, blocks: int, /, *values: object, outputs: Sequence[object] = ()) -> Launch:
         arguments, _borrowed = self._signature.pack(values, outputs)
         result = self._machine.launch(self._id, blocks, arguments)
-        output = result.get("output", "")
+        output = result["output"]
         if output:
             print(output, end="", flush=True)
         findings = _review(map(decode_finding, result["findings"]), self._strict, result["launch"])

@@ -14,7 +14,6 @@ from glasscore.findings import Finding
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.record import RECORD_VARIABLE, Record, read_record
 
-# How long a program gets to say where its kernel is, after it was told to stop.
 _GRACE_SECONDS = 1.0
 _PR_SET_PDEATHSIG = 1
 
@@ -36,7 +35,8 @@ def run_program(command: Sequence[str], options: RunOptions) -> Outcome:
         Path(folder, "probe").write_bytes(b"probe")
         record = read_record(record_path)
     if isinstance(ending, int):
-        return Outcome(record.findings, record.launches, ending)
+        stopped_by_runtime = ending != 0 and any(finding.fatal for finding in record.findings)
+        return Outcome(record.findings, record.launches, None if stopped_by_runtime else ending)
     explained = any(finding.code == ending.code for finding in record.findings)
     return Outcome(record.findings if explained else [*record.findings, ending], record.launches)
 
@@ -56,11 +56,12 @@ def _supervise(command: Sequence[str], environment: dict[str, str], options: Run
     try:
         status = process.wait(options.timeout or None)
     except subprocess.TimeoutExpired:
-        _stop(process, signal.SIGALRM)
+        _wait_briefly(process)
         message = f"the program did not end within {options.timeout:g} s"
         return Finding("timeout", "error", message, "look for an endless loop, or raise --timeout", fatal=True)
     except KeyboardInterrupt:
-        _stop(process, signal.SIGINT)
+        process.send_signal(signal.SIGINT)
+        _wait_briefly(process)
         return interrupted()
     finally:
         with contextlib.suppress(ProcessLookupError):
@@ -69,9 +70,9 @@ def _supervise(command: Sequence[str], environment: dict[str, str], options: Run
     return status if status >= 0 else _killed_by(-status)
 
 
-def _stop(process: "subprocess.Popen[bytes]", how: signal.Signals) -> None:
+def _wait_briefly(process: "subprocess.Popen[bytes]") -> None:
+    """The runtime sees the time limit and Ctrl-C too: let it record what it has, and where its kernel is."""
     with contextlib.suppress(subprocess.TimeoutExpired, KeyboardInterrupt):
-        process.send_signal(how)
         process.wait(_GRACE_SECONDS)
 
 

@@ -62,7 +62,7 @@ def append_to_record(findings: Iterable[Finding], launch: Json | None = None) ->
 
 def decode_finding(data: Json) -> Finding:
     """Looks up code addresses and variable names."""
-    places = [_resolve(location) for location in data["locations"]]
+    places = _resolve(data["locations"])
 
     def name(match: re.Match[str]) -> str:
         place = places[int(match[1])] if int(match[1]) < len(places) else None
@@ -86,8 +86,11 @@ def decode_finding(data: Json) -> Finding:
     )
 
 
-def _resolve(data: Json) -> Location | None:
-    if "file" in data:
-        return Location(**data)
-    (found,) = symbolize(data["module"], [data["offset"]])
-    return Location(found.file, found.line, data["label"]) if found else None
+def _resolve(locations: list[Json]) -> list[Location | None]:
+    """None for a code address that is not in the user's source."""
+    places = [Location(**data) if "file" in data else None for data in locations]
+    for module in {data["module"] for data in locations if "module" in data}:
+        indices = [index for index, data in enumerate(locations) if data.get("module") == module]
+        for index, found in zip(indices, symbolize(module, [locations[i]["offset"] for i in indices]), strict=True):
+            places[index] = found and Location(found.file, found.line, locations[index]["label"])
+    return places

@@ -30,7 +30,8 @@ GLASSCORE_EXPORT const char* glasscore_kernels(const char* unit);
 
 // Runs the kernel with that id, with one argument for each of its parameters. A fault in the kernel is a finding.
 // Null if the launch could not be tried, and then glasscore_last_error says why. "launch" is as in host/record.h.
-//   {"launch": {"kernel": "add_custom", "block_dim": 8, "auto_sync": true}, "findings": [Finding::Json(), ...]}
+//   {"launch": {"kernel": "add_custom", "block_dim": 8, "auto_sync": true}, "findings": [Finding::Json(), ...],
+//    "output": "what the kernel printed, for the caller to show"}
 GLASSCORE_EXPORT const char* glasscore_launch(const GlasscoreSettings* settings, uint32_t kernel, int64_t blocks,
                                               const GlasscoreArgument* arguments);
 }

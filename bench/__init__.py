@@ -1,0 +1,1 @@
+"""`python -m bench [WORD...]`: speed and memory, each as a ratio to a baseline measured in the same run."""

@@ -1,0 +1,14 @@
+"""argparse, with mistakes as findings. Typer would take a third as long to import as a cached run may last."""
+
+from argparse import ArgumentParser
+from typing import Any, NoReturn
+
+from glasscore.findings import Finding, GlasscoreError
+
+
+class Parser(ArgumentParser):
+    def __init__(self, **settings: Any) -> None:
+        super().__init__(allow_abbrev=False, **settings)
+
+    def error(self, message: str) -> NoReturn:
+        raise GlasscoreError([Finding("usage", "error", message, f"see `{self.prog} --help`")])

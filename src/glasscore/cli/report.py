@@ -1,0 +1,84 @@
+"""How a run ends: its findings and verdict on standard error, and its JSON record."""
+
+import json
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from glasscore.findings import Finding, Status, render
+from glasscore.findings.explain import has_page
+from glasscore.findings.render import paint, wants_colour
+from glasscore.runtime.options import RunOptions
+
+SCHEMA = 1
+
+
+def print_findings(findings: Sequence[Finding]) -> None:
+    if findings:
+        print(render(findings, colour=wants_colour(sys.stderr)), end="\n\n", file=sys.stderr)
+
+
+def machine_trouble(error: OSError, path: Path | None = None) -> Finding:
+    subject = path or error.filename
+    message = f"{subject}: {error.strerror}" if subject and error.strerror else str(error)
+    return Finding("environment", "error", message)
+
+
+@dataclass
+class Report:
+    options: RunOptions | None = None  # None if the command line was bad
+    findings: list[Finding] = field(default_factory=list)
+    silenced: list[Finding] = field(default_factory=list)
+    launches: list[dict[str, Any]] = field(default_factory=list)
+    exit_code: int | None = None  # The program's own, if it ended by itself
+
+    @property
+    def status(self) -> Status:
+        status = Status.of(self.findings)
+        return Status.FAILED if status == Status.PASSED and self.exit_code != 0 else status
+
+    def json(self) -> str:
+        record = {
+            "schema": SCHEMA,
+            "status": self.status.name.lower(),
+            "soc": self.options and self.options.soc,
+            "auto_sync": self.options and self.options.auto_sync,
+            "check": self.options and self.options.check,
+            "exit_code": self.exit_code,
+            "findings": [asdict(finding) for finding in self.findings],
+            "silenced": [asdict(finding) for finding in self.silenced],
+            "launches": self.launches,
+        }
+        return json.dumps(record, indent=1) + "\n"
+
+    def print(self) -> None:
+        print_findings(self.findings)
+        if self.options is None:
+            return
+        codes = [finding.code for finding in self.findings if finding.severity != "note" and has_page(finding.code)]
+        if codes:
+            print(f"For the rule and an example, run `glasscore explain {codes[0]}`.", file=sys.stderr)
+        style = "passed" if self.status == Status.PASSED else "error"
+        status = paint(self.status.name.lower(), style, wants_colour(sys.stderr))
+        print(f"glasscore: {status} on {self._conditions(self.options)}: {self._tally()}", file=sys.stderr)
+
+    def _conditions(self, options: RunOptions) -> str:
+        used = {launch["auto_sync"] for launch in self.launches} or {options.auto_sync}
+        auto_sync = " and ".join("on" if setting else "off" for setting in sorted(used, reverse=True))
+        return f"{options.soc} (auto-sync {auto_sync}{'' if options.check else ', checks off'})"
+
+    def _tally(self) -> str:
+        parts = []
+        if self.launches or self.exit_code is not None:
+            launches = sum(launch["count"] for launch in self.launches)
+            parts.append({0: "no launches", 1: "1 launch"}.get(launches, f"{launches} launches"))
+        severities = Counter(finding.severity for finding in self.findings)
+        parts += [f"{n} {severity}{'s' * (n > 1)}" for severity, n in severities.items()] or ["no findings"]
+        if self.silenced:
+            parts.append(f"{len(self.silenced)} silenced")
+        if self.exit_code:
+            parts.append(f"the program exited with status {self.exit_code}")
+        return ", ".join(parts)
