@@ -63,6 +63,22 @@ public:
     bool Selects(uint32_t lane) const { return (mask_[lane / 64] >> lane % 64 & 1U) != 0; }  // In a whole repeat
     bool Leading() const { return leading_; }  // The selected lanes are the first PerRepeat()
 
+    // Calls visit(packed, place) for each selected lane: its index among those, and among all lanes of all repeats.
+    template <typename Visit>
+    void ForEachLane(Visit visit) const
+    {
+        for (uint32_t packed = 0, place = 0; packed < total_; place++) {
+            if (Selects(place & (width_ - 1))) visit(packed++, place);
+        }
+    }
+
+    // For an instruction that ignores the mask. Call it before Add.
+    void SelectWholeRepeats()
+    {
+        leading_ = true;
+        SelectFirst(repeats_ * width_);
+    }
+
     Op NewOp() const
     {
         Op op(call_.api, Pipe::V, call_.site);

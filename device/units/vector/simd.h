@@ -4,6 +4,13 @@
 #include <cstddef>
 #include <cstdint>
 
+// Goes before a loop whose result array is apart from each source, or is exactly that source.
+#if defined(__clang__)
+#define GLASSCORE_INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
+#else
+#define GLASSCORE_INDEPENDENT_LANES _Pragma("GCC ivdep")
+#endif
+
 namespace glasscore {
 
 #if defined(__x86_64__)
