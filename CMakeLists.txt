@@ -19,7 +19,7 @@ add_library(glasscore SHARED ${sources})
 target_include_directories(glasscore PRIVATE device device/include)
 # Contraction would fuse a multiply and an add that the chip rounds separately.
 target_compile_options(glasscore PRIVATE
-    -Wall -Wextra -ffp-contract=off -fno-strict-aliasing -fno-math-errno -fno-plt -ftree-vectorize
+    -Wall -Wextra -ffp-contract=off -fno-strict-aliasing -fno-math-errno -fno-trapping-math -fno-plt -ftree-vectorize
     $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic> $<$<BOOL:${GLASSCORE_WERROR}>:-Werror>)
 target_link_libraries(glasscore PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(glasscore PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined LINKER:-z,nodelete)

@@ -16,8 +16,14 @@ struct Recipe {
     Saturation saturation;
 };
 
-bool Accumulates(VectorOp op) { return op == VectorOp::MulAddDst || op == VectorOp::FusedMulAdd || op == VectorOp::MulAddRelu; }
-bool Shifts(VectorOp op) { return op == VectorOp::ShiftLeft || op == VectorOp::ShiftRight || op == VectorOp::ShiftRightRounding; }
+bool Accumulates(VectorOp op)
+{
+    return op == VectorOp::MulAddDst || op == VectorOp::FusedMulAdd || op == VectorOp::MulAddRelu;
+}
+bool Shifts(VectorOp op)
+{
+    return op == VectorOp::ShiftLeft || op == VectorOp::ShiftRight || op == VectorOp::ShiftRightRounding;
+}
 bool IsInteger(DType type) { return type != DType::Half && type != DType::Float; }
 bool HasScalar(const Op& op) { return op.operandCount == 2; }
 
@@ -68,7 +74,8 @@ void TaintProduct(const Op& op, const Packed& unwritten, const Packed& data)
     if (HasScalar(op)) return;
     for (size_t at = 0; at < op.operands[0].region.bytes; at += width) {
         for (const uint32_t source : {1, 2}) {
-            if (isZero(unwritten.operand[source] + at) && isZero(data.operand[source] + at)) std::memset(unwritten.operand[0] + at, 0, width);
+            if (isZero(unwritten.operand[source] + at) && isZero(data.operand[source] + at))
+                std::memset(unwritten.operand[0] + at, 0, width);
         }
     }
 }
@@ -81,7 +88,8 @@ Taint TaintFor(const Recipe& recipe, DType to, DType from)
         case VectorOp::Not: return TaintBits;
         case VectorOp::ShiftLeft:
         case VectorOp::ShiftRight: return TaintByMoving;
-        case VectorOp::Mul: return to == from && (IsInteger(from) || recipe.saturation.floats) ? TaintProduct : TaintLanes;
+        case VectorOp::Mul:
+            return to == from && (IsInteger(from) || recipe.saturation.floats) ? TaintProduct : TaintLanes;
         default: return TaintLanes;
     }
 }
@@ -105,7 +113,8 @@ bool CheckOverlaps(Core& core, const Op& op, const Lanes& lanes, VectorOp kind)
         if (overlap <= allowed) continue;
         const bool across = overlap == Overlap::AcrossRepeats;
         chained |= across;
-        if (!(across && source == 2 && to == from && MayFoldInto(kind, lanes, from))) ReportOverlap(core, op, source, overlap);
+        if (!(across && source == 2 && to == from && MayFoldInto(kind, lanes, from)))
+            ReportOverlap(core, op, source, overlap);
     }
     // The manual has no rule against an accumulator that every repeat adds to.
     return chained || (Accumulates(kind) && OverlapOf(lanes.SweepOf(0), lanes.SweepOf(0)) == Overlap::AcrossRepeats);
@@ -125,7 +134,8 @@ VectorOp CheckShift(Core& core, const VectorCall& call, VectorOp op, DType type,
     return isSigned ? op : VectorOp::ShiftRight;
 }
 
-void Run(Core& core, VectorOp kind, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src0, TensorOrScalar src1)
+void Run(Core& core, VectorOp kind, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src0,
+         TensorOrScalar src1)
 {
     const DType to = dst.tensor.type, from = src0.tensor.type;
     const bool scalar = src1.tensor == nullptr, direct = to == from && from != DType::Half;
@@ -157,12 +167,14 @@ VectorOperand AsWords(VectorOperand operand)
 
 }  // namespace
 
-void rt::Arithmetic(VectorOp op, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src0, TensorOrScalar src1)
+void rt::Arithmetic(VectorOp op, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src0,
+                    TensorOrScalar src1)
 {
     Core& core = Core::Current(call.site);
     if (!core.Has(Pipe::V)) return;
     // These two count 16-bit lanes even when given 32-bit tensors.
-    if (op == VectorOp::And || op == VectorOp::Or) return Run(core, op, call, AsWords(dst), AsWords(src0), AsWords(*src1.tensor));
+    if (op == VectorOp::And || op == VectorOp::Or)
+        return Run(core, op, call, AsWords(dst), AsWords(src0), AsWords(*src1.tensor));
     if (Shifts(op)) op = CheckShift(core, call, op, src0.tensor.type, src1.scalar);
     if (dst.tensor.type != src0.tensor.type) RequireConversion(core, call, call.api, src0.tensor.type, dst.tensor.type);
     Run(core, op, call, dst, src0, src1);

@@ -9,7 +9,8 @@
 namespace glasscore {
 namespace {
 
-constexpr std::array<const char*, 8> kModeNames = {"CAST_NONE", "CAST_RINT", "CAST_FLOOR", "CAST_CEIL", "CAST_ROUND", "CAST_TRUNC", "CAST_ODD", "CAST_HYBRID"};
+constexpr std::array<const char*, 8> kModeNames = {"CAST_NONE",  "CAST_RINT",  "CAST_FLOOR", "CAST_CEIL",
+                                                   "CAST_ROUND", "CAST_TRUNC", "CAST_ODD",   "CAST_HYBRID"};
 constexpr uint32_t kTableBytes = kDeqLanes * sizeof(uint64_t);
 
 struct Conversion {
@@ -22,11 +23,13 @@ struct Conversion {
 {
     std::string offered;
     for (const char* other : kModeNames) {
-        if (core.settings().Supports(Text("Cast.", from, ".", to), other)) offered += Text(offered.empty() ? "" : ", ", other);
+        if (core.settings().Supports(Text("Cast.", from, ".", to), other))
+            offered += Text(offered.empty() ? "" : ", ", other);
     }
     const std::string pair = Text("Cast from ", from, " to ", to);
     if (!offered.empty()) RefuseOnChip(core, site, Text(pair, " with ", mode), Text("this pair takes ", offered));
-    RefuseOnChip(core, site, pair, from == to ? "copy with `DataCopy` or `Adds`" : "convert in two steps, through half or float");
+    RefuseOnChip(core, site, pair,
+                 from == to ? "copy with `DataCopy` or `Adds`" : "convert in two steps, through half or float");
 }
 
 // The register, which holds whatever the last kernel left until this one sets it.
@@ -45,7 +48,8 @@ void ComputeCast(const Op& op, const Packed& data)
 {
     const auto& conversion = op.Parameters<Conversion>();
     ForEachChunk(LanesOf(op.operands[0]), [&](size_t at, size_t count) {
-        CastLanes(op.operands[1].type, op.operands[0].type, conversion.mode, conversion.saturation, LaneAt(op, data, 1, at), LaneAt(op, data, 0, at), count);
+        CastLanes(op.operands[1].type, op.operands[0].type, conversion.mode, conversion.saturation,
+                  LaneAt(op, data, 1, at), LaneAt(op, data, 0, at), count);
     });
 }
 
@@ -86,7 +90,8 @@ float HalfScale(Core& core, const VectorCall& call)
     return ScalarToFloat(DType::Half, DeqScale(core, call, "SetDeqScale(half(1.0))", kOne));
 }
 
-void Convert(Core& core, const VectorCall& call, Compute compute, const Conversion& conversion, const VectorOperand& dst, const VectorOperand& src0, const VectorOperand* src1)
+void Convert(Core& core, const VectorCall& call, Compute compute, const Conversion& conversion,
+             const VectorOperand& dst, const VectorOperand& src0, const VectorOperand* src1)
 {
     const uint32_t toBits = BitsOf(dst.tensor.type), fromBits = BitsOf(src0.tensor.type);
     Lanes lanes(core, call, std::max(toBits, fromBits));
@@ -137,7 +142,8 @@ void TaintQuantized(const Op& op, const Packed& unwritten, const Packed& /*data*
 }
 
 // From int16_t to bytes. Each block of the source fills one half of a block of the result.
-void Quantize(Core& core, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src, bool byTable, bool secondHalf)
+void Quantize(Core& core, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src, bool byTable,
+              bool secondHalf)
 {
     const char* setter = byTable ? "SetDeqScale(vdeq, vdeqInfo)" : "SetDeqScale(scale, offset, signMode)";
     Lanes lanes(core, call, BitsOf(DType::Int16));
@@ -149,7 +155,8 @@ void Quantize(Core& core, const VectorCall& call, const VectorOperand& dst, cons
     for (uint32_t lane = 0; lane < lanes.Width(); lane++) {
         if (!lanes.Selects(lane)) continue;
         if (lane % kDeqLanes == 0 || !lanes.Selects(lane - 1)) {
-            pieces[pieceCount++].offset = lane / kDeqLanes * blockBytes + (secondHalf ? kDeqLanes : 0) + lane % kDeqLanes;
+            pieces[pieceCount++].offset =
+                lane / kDeqLanes * blockBytes + (secondHalf ? kDeqLanes : 0) + lane % kDeqLanes;
         }
         pieces[pieceCount - 1].bytes++;
     }
@@ -157,7 +164,8 @@ void Quantize(Core& core, const VectorCall& call, const VectorOperand& dst, cons
     if (lanes.Empty()) return;
 
     Op op = lanes.NewOp();
-    lanes.Add(op, "dst", Access::Write, dst.tensor, {dst.tensor.address, step, lanes.Total(), lanes.PerRepeat(), pieceCount, pieces.data()});
+    lanes.Add(op, "dst", Access::Write, dst.tensor,
+              {dst.tensor.address, step, lanes.Total(), lanes.PerRepeat(), pieceCount, pieces.data()});
     lanes.Add(op, "src", Access::Read, src);
     if (byTable) {
         const uint64_t address = (quantization.entry & 0x3FFF) * kBlockBytes;
@@ -171,7 +179,8 @@ void Quantize(Core& core, const VectorCall& call, const VectorOperand& dst, cons
     core.Issue(op);
 }
 
-void ConvertScaled(Core& core, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src0, const VectorOperand* src1)
+void ConvertScaled(Core& core, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src0,
+                   const VectorOperand* src1)
 {
     const Conversion conversion{RoundMode::CAST_RINT, NumberModes::Of(core).saturation(), HalfScale(core, call)};
     Convert(core, call, ComputeScaled, conversion, dst, src0, src1);
@@ -187,12 +196,14 @@ void rt::Cast(const VectorCall& call, const VectorOperand& dst, const VectorOper
     const DType from = src.tensor.type, to = dst.tensor.type;
     const char* modeName = kModeNames[static_cast<size_t>(mode)];
     NumberModes& modes = NumberModes::Of(core);
-    if (!modes.Supports(core, "Cast", modeName, NameOf(from), NameOf(to))) RefuseCast(core, call.site, from, to, modeName);
+    if (!modes.Supports(core, "Cast", modeName, NameOf(from), NameOf(to)))
+        RefuseCast(core, call.site, from, to, modeName);
     if (from == DType::Int32 && to == DType::Half) return ConvertScaled(core, call, dst, src, nullptr);
     Convert(core, call, ComputeCast, {mode, modes.saturation(), 1}, dst, src, nullptr);
 }
 
-void rt::CastDequant(const VectorCall& call, const VectorOperand& dst, const VectorOperand& src, bool byTable, bool secondHalf)
+void rt::CastDequant(const VectorCall& call, const VectorOperand& dst, const VectorOperand& src, bool byTable,
+                     bool secondHalf)
 {
     Core& core = Core::Current(call.site);
     if (!core.Has(Pipe::V)) return;
@@ -201,7 +212,8 @@ void rt::CastDequant(const VectorCall& call, const VectorOperand& dst, const Vec
     Quantize(core, call, dst, src, byTable, secondHalf);
 }
 
-void rt::AddDeqRelu(const VectorCall& call, const VectorOperand& dst, const VectorOperand& src0, const VectorOperand& src1)
+void rt::AddDeqRelu(const VectorCall& call, const VectorOperand& dst, const VectorOperand& src0,
+                    const VectorOperand& src1)
 {
     Core& core = Core::Current(call.site);
     if (!core.Has(Pipe::V)) return;

@@ -19,7 +19,8 @@ void Transform(const void* from, void* to, size_t count, Function function)
 {
     Vectorized([=] {
         GLASSCORE_INDEPENDENT_LANES
-        for (size_t i = 0; i < count; i++) static_cast<To*>(to)[i] = static_cast<To>(function(static_cast<const From*>(from)[i]));
+        for (size_t i = 0; i < count; i++)
+            static_cast<To*>(to)[i] = static_cast<To>(function(static_cast<const From*>(from)[i]));
     });
 }
 
@@ -57,12 +58,13 @@ Bits DropBits(RoundMode mode, Bits magnitude, uint32_t shift, bool negative)
 
 uint32_t RoundedHalf(RoundMode mode, uint32_t bits)
 {
-    constexpr uint32_t kLeastNormal = 113;         // The float exponent of 2^-14
+    constexpr uint32_t kLeastNormal = 113;        // The float exponent of 2^-14
     constexpr uint32_t kBelow65536 = 0x477FFFFF;  // Rounds to the largest half or to infinity, as larger numbers do
     const uint32_t size = std::min(bits & kMagnitude, kBelow65536), exponent = size >> 23;
     const uint32_t digits = (size & 0x7FFFFF) | (exponent != 0 ? 1U << 23 : 0);
     const uint32_t shift = std::min(13 + kLeastNormal - std::min(exponent, kLeastNormal), 26U);
-    uint32_t half = ((std::max(exponent, kLeastNormal) - kLeastNormal) << 10) + DropBits(mode, digits, shift, bits > kMagnitude);
+    uint32_t half =
+        ((std::max(exponent, kLeastNormal) - kLeastNormal) << 10) + DropBits(mode, digits, shift, bits > kMagnitude);
     half = (bits & kMagnitude) == kInfinity ? kHalfInfinity : half;
     return (bits & kMagnitude) > kInfinity ? kNaN16 : half | (bits >> 16 & 0x8000);
 }
@@ -91,7 +93,8 @@ void ToSixteenBits(DType type, RoundMode mode, bool saturates, const float* from
             if (type == DType::Half) {
                 Transform<uint16_t, uint32_t>(from, to, count, [=](uint32_t bits) { return RoundedHalf(known, bits); });
             } else {
-                Transform<uint16_t, uint32_t>(from, to, count, [=](uint32_t bits) { return RoundedBFloat16(known, bits); });
+                Transform<uint16_t, uint32_t>(from, to, count,
+                                              [=](uint32_t bits) { return RoundedBFloat16(known, bits); });
             }
         });
     }
@@ -139,7 +142,8 @@ void WholesTo(bool saturates, const float* from, void* to, size_t count)
 {
     using Wide = std::conditional_t<sizeof(To) == 8, int64_t, int32_t>;
     if (saturates) {
-        Transform<To, float>(from, to, count, [](float whole) { return Clamped<Wide, bits, std::is_signed_v<To>>(whole); });
+        Transform<To, float>(from, to, count,
+                             [](float whole) { return Clamped<Wide, bits, std::is_signed_v<To>>(whole); });
     } else {
         for (size_t i = 0; i < count; i++) static_cast<To*>(to)[i] = static_cast<To>(LowBits(from[i]));
     }
@@ -150,7 +154,8 @@ void WholesToInt4(bool saturates, const float* from, uint8_t* to, size_t count)
     ForEachChunk(count, [=](size_t first, size_t lanes) {
         uint8_t bytes[kChunkLanes];
         WholesTo<int8_t, 4>(saturates, from + first, bytes, lanes);
-        for (size_t i = 0; i + 1 < lanes; i += 2) to[(first + i) / 2] = static_cast<uint8_t>((bytes[i] & 0xF) | bytes[i + 1] << 4);
+        for (size_t i = 0; i + 1 < lanes; i += 2)
+            to[(first + i) / 2] = static_cast<uint8_t>((bytes[i] & 0xF) | bytes[i + 1] << 4);
     });
 }
 
@@ -168,7 +173,8 @@ template <typename From, typename Narrower>
 void CastWideInteger(DType toType, RoundMode mode, bool saturates, const void* from, void* to, size_t count)
 {
     if (toType == DType::Float && !IsNearestEven(mode)) {
-        for (size_t i = 0; i < count; i++) static_cast<float*>(to)[i] = IntegerToFloat(mode, static_cast<const From*>(from)[i]);
+        for (size_t i = 0; i < count; i++)
+            static_cast<float*>(to)[i] = IntegerToFloat(mode, static_cast<const From*>(from)[i]);
     } else if (toType == DType::Float) {
         Transform<float, From>(from, to, count, [](From value) { return value; });
     } else if (toType == DType::Int64) {
@@ -210,7 +216,8 @@ float ScalarToFloat(DType type, uint64_t bytes)
 
 void FromFloats(DType type, RoundMode mode, Saturation saturation, float* from, void* to, size_t count)
 {
-    if (type == DType::Half || type == DType::BFloat16) return ToSixteenBits(type, mode, saturation.floats, from, to, count);
+    if (type == DType::Half || type == DType::BFloat16)
+        return ToSixteenBits(type, mode, saturation.floats, from, to, count);
     if (type == DType::Float) {
         std::memcpy(to, from, count * sizeof(float));
         return;
@@ -226,14 +233,18 @@ void FromFloats(DType type, RoundMode mode, Saturation saturation, float* from, 
     }
 }
 
-void CastLanes(DType fromType, DType toType, RoundMode mode, Saturation saturation, const void* from, void* to, size_t count)
+void CastLanes(DType fromType, DType toType, RoundMode mode, Saturation saturation, const void* from, void* to,
+               size_t count)
 {
-    if (fromType == DType::Int32) return CastWideInteger<int32_t, int16_t>(toType, mode, saturation.integers, from, to, count);
-    if (fromType == DType::Int64) return CastWideInteger<int64_t, int32_t>(toType, mode, saturation.integers, from, to, count);
+    if (fromType == DType::Int32)
+        return CastWideInteger<int32_t, int16_t>(toType, mode, saturation.integers, from, to, count);
+    if (fromType == DType::Int64)
+        return CastWideInteger<int64_t, int32_t>(toType, mode, saturation.integers, from, to, count);
     if (fromType == DType::Float) {
         const auto* floats = static_cast<const float*>(from);
         if (toType == DType::Float) return RoundToWhole(mode, floats, to, count);
-        if (toType == DType::Half || toType == DType::BFloat16) return ToSixteenBits(toType, mode, saturation.floats, floats, to, count);
+        if (toType == DType::Half || toType == DType::BFloat16)
+            return ToSixteenBits(toType, mode, saturation.floats, floats, to, count);
     }
     if (toType == DType::Float) return ToFloats(fromType, from, static_cast<float*>(to), count);
     alignas(32) float values[kChunkLanes];

@@ -31,6 +31,7 @@ float ScalarToFloat(DType type, uint64_t bytes);
 void FromFloats(DType type, RoundMode mode, Saturation saturation, float* from, void* to, size_t count);
 
 // Cast, for at most kChunkLanes lanes. From float to float it rounds to whole numbers.
-void CastLanes(DType fromType, DType toType, RoundMode mode, Saturation saturation, const void* from, void* to, size_t count);
+void CastLanes(DType fromType, DType toType, RoundMode mode, Saturation saturation, const void* from, void* to,
+               size_t count);
 
 }  // namespace glasscore

@@ -21,7 +21,8 @@ inline float Exponential(float x)
     x = x > 89.0F ? 89.0F : x;
     const float shifted = x * 0x1.715476p0F + kRounder, n = shifted - kRounder;
     const float r = x - n * kLn2High - n * kLn2Low, r2 = r * r;
-    const float tail = (1.0F / 2 + r * (1.0F / 6)) + r2 * ((1.0F / 24 + r * (1.0F / 120)) + r2 * (1.0F / 720 + r * (1.0F / 5040)));
+    const float tail =
+        (1.0F / 2 + r * (1.0F / 6)) + r2 * ((1.0F / 24 + r * (1.0F / 120)) + r2 * (1.0F / 720 + r * (1.0F / 5040)));
     const auto exponent = static_cast<int32_t>(Reinterpret<uint32_t>(shifted) - Reinterpret<uint32_t>(kRounder));
     // 2^n itself may be out of range when the result is not.
     const float result = (1.0F + (r + r2 * tail)) * PowerOfTwo(exponent >> 1) * PowerOfTwo(exponent - (exponent >> 1));

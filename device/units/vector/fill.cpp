@@ -9,7 +9,9 @@ namespace {
 template <typename T>
 void Fill(T* lanes, size_t count, T value)
 {
-    Vectorized([=] { for (size_t i = 0; i < count; i++) lanes[i] = value; });
+    Vectorized([=] {
+        for (size_t i = 0; i < count; i++) lanes[i] = value;
+    });
 }
 
 void ComputeDuplicate(const Op& op, const Packed& data)
@@ -63,7 +65,8 @@ void Produce(Core& core, Lanes& lanes, const VectorOperand& dst, Compute compute
 }
 
 // For Copy alone, the count of counter mode is that of each repeat, and repeatTime still applies.
-void CopyCountedRepeats(Core& core, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src, uint32_t count)
+void CopyCountedRepeats(Core& core, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src,
+                        uint32_t count)
 {
     const uint64_t bytes = uint64_t{count} * BitsOf(dst.tensor.type) / 8, blocks = bytes / kBlockBytes;
     const uint32_t repeats = Fit(core, call.repeats, call.api, "repeatTime", call.site);

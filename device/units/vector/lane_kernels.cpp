@@ -71,7 +71,8 @@ T IntegerLane(T a, T b, T old)
         case VectorOp::MulAddDst: return static_cast<T>(x * y + static_cast<uint32_t>(old));
         case VectorOp::ShiftLeft: return static_cast<T>(((y < kBits ? x << y : 0) & ~kSign) | (x & kSign));
         case VectorOp::ShiftRight: return static_cast<T>(shiftedRight(y));
-        case VectorOp::ShiftRightRounding: return static_cast<T>(shiftedRight(y) + (y != 0 ? shiftedRight(y - 1) & 1 : 0));
+        case VectorOp::ShiftRightRounding:
+            return static_cast<T>(shiftedRight(y) + (y != 0 ? shiftedRight(y - 1) & 1 : 0));
         case VectorOp::Abs: return std::max(a, static_cast<T>(0 - x));
         default: return std::max<T>(a, 0);
     }
@@ -101,18 +102,24 @@ public:
     constexpr Kernels()
     {
         using O = VectorOp;
-        Offer<float, false, O::Add, O::Sub, O::Mul, O::Div, O::Max, O::Min, O::AddRelu, O::SubRelu, O::MulAddDst, O::FusedMulAdd, O::MulAddRelu>(DType::Float);
-        Offer<float, true, O::Add, O::Mul, O::Max, O::Min, O::MulAddDst, O::LeakyRelu, O::Abs, O::Exp, O::Ln, O::Reciprocal, O::Rsqrt, O::Sqrt, O::Relu>(DType::Float);
+        Offer<float, false, O::Add, O::Sub, O::Mul, O::Div, O::Max, O::Min, O::AddRelu, O::SubRelu, O::MulAddDst,
+              O::FusedMulAdd, O::MulAddRelu>(DType::Float);
+        Offer<float, true, O::Add, O::Mul, O::Max, O::Min, O::MulAddDst, O::LeakyRelu, O::Abs, O::Exp, O::Ln,
+              O::Reciprocal, O::Rsqrt, O::Sqrt, O::Relu>(DType::Float);
         for (auto& byType : table_) {
-            for (size_t form = 0; form < 2; form++) byType[Index(DType::Half)][form] = byType[Index(DType::Float)][form];
+            for (size_t form = 0; form < 2; form++)
+                byType[Index(DType::Half)][form] = byType[Index(DType::Float)][form];
         }
         OfferHalf<false, O::MulAddDst, O::FusedMulAdd, O::MulAddRelu>();
         OfferHalf<true, O::MulAddDst>();
 
-        Offer<int16_t, false, O::Add, O::Sub, O::Mul, O::Max, O::Min, O::AddRelu, O::SubRelu, O::MulAddDst>(DType::Int16);
-        Offer<int16_t, true, O::Add, O::Mul, O::Max, O::Min, O::Abs, O::Not, O::ShiftLeft, O::ShiftRight, O::ShiftRightRounding>(DType::Int16);
+        Offer<int16_t, false, O::Add, O::Sub, O::Mul, O::Max, O::Min, O::AddRelu, O::SubRelu, O::MulAddDst>(
+            DType::Int16);
+        Offer<int16_t, true, O::Add, O::Mul, O::Max, O::Min, O::Abs, O::Not, O::ShiftLeft, O::ShiftRight,
+              O::ShiftRightRounding>(DType::Int16);
         Offer<int32_t, false, O::Add, O::Sub, O::Mul, O::Max, O::Min, O::MulAddDst>(DType::Int32);
-        Offer<int32_t, true, O::Add, O::Mul, O::Max, O::Min, O::Relu, O::ShiftLeft, O::ShiftRight, O::ShiftRightRounding>(DType::Int32);
+        Offer<int32_t, true, O::Add, O::Mul, O::Max, O::Min, O::Relu, O::ShiftLeft, O::ShiftRight,
+              O::ShiftRightRounding>(DType::Int32);
         Offer<uint16_t, false, O::And, O::Or, O::MulAddDst>(DType::UInt16);
         Offer<uint16_t, true, O::Not, O::ShiftLeft, O::ShiftRight>(DType::UInt16);
         Offer<uint32_t, false, O::MulAddDst>(DType::UInt32);
@@ -123,13 +130,22 @@ public:
 
 private:
     template <typename Enum>
-    static constexpr size_t Index(Enum value) { return static_cast<size_t>(value); }
+    static constexpr size_t Index(Enum value)
+    {
+        return static_cast<size_t>(value);
+    }
 
     template <typename T, bool scalar, VectorOp... ops>
-    constexpr void Offer(DType type) { ((table_[Index(ops)][Index(type)][scalar] = Kernel<ops, T, scalar, false>), ...); }
+    constexpr void Offer(DType type)
+    {
+        ((table_[Index(ops)][Index(type)][scalar] = Kernel<ops, T, scalar, false>), ...);
+    }
 
     template <bool scalar, VectorOp... ops>
-    constexpr void OfferHalf() { ((table_[Index(ops)][Index(DType::Half)][scalar] = Kernel<ops, float, scalar, true>), ...); }
+    constexpr void OfferHalf()
+    {
+        ((table_[Index(ops)][Index(DType::Half)][scalar] = Kernel<ops, float, scalar, true>), ...);
+    }
 
     LaneKernel table_[static_cast<size_t>(VectorOp::Not) + 1][static_cast<size_t>(DType::Double) + 1][2] = {};
 };

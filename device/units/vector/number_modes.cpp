@@ -46,7 +46,8 @@ void RefuseOnChip(Core& core, Site site, const std::string& what, const std::str
 void RequireConversion(Core& core, const VectorCall& call, const char* key, DType from, DType to)
 {
     if (NumberModes::Of(core).Supports(core, key, NameOf(to), NameOf(from))) return;
-    RefuseOnChip(core, call.site, Text(call.api, " from ", from, " to ", to), "compute in the type of the sources, then convert with `Cast`");
+    RefuseOnChip(core, call.site, Text(call.api, " from ", from, " to ", to),
+                 "compute in the type of the sources, then convert with `Cast`");
 }
 
 namespace rt {

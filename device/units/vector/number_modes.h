@@ -26,7 +26,8 @@ public:
     Saturation saturation() const { return saturation_; }
 
     // Whether the support entry `key.first[.second]` lists `word`. The texts must be literals, or from NameOf.
-    bool Supports(const Core& core, const char* key, const char* word, const char* first = nullptr, const char* second = nullptr);
+    bool Supports(const Core& core, const char* key, const char* word, const char* first = nullptr,
+                  const char* second = nullptr);
 
     void OnKernelEnd(Core& core) override;
 

@@ -25,8 +25,8 @@ void Cast(const LocalTensor<T>& dst, const LocalTensor<U>& src, RoundMode roundM
 {
     GLASSCORE_ON_CHIP("Cast", PrimT<T>);
     GLASSCORE_ON_CHIP("Cast", PrimT<U>);
-    glasscore::rt::Cast(glasscore::Repeated("Cast", site, mask, repeatTime, isSetMask), glasscore::Dst(dst.Ref(), repeatParams),
-                        glasscore::Src(src.Ref(), repeatParams), roundMode);
+    glasscore::rt::Cast(glasscore::Repeated("Cast", site, mask, repeatTime, isSetMask),
+                        glasscore::Dst(dst.Ref(), repeatParams), glasscore::Src(src.Ref(), repeatParams), roundMode);
 }
 
 struct VdeqInfo {
@@ -70,26 +70,31 @@ void SetDeqScale(const LocalTensor<T>& vdeq, const VdeqInfo& vdeqInfo, GLASSCORE
     glasscore::rt::SetDeqTable(vdeq.Ref(), entries, site);
 }
 
-#define GLASSCORE_CAST_DEQUANT(Name) \
-template <typename T, typename U, bool isVecDeq = true, bool halfBlock = true> \
-void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count, GLASSCORE_SITE) \
-{ \
-    GLASSCORE_ON_CHIP("CastDequant", PrimT<U>); \
-    glasscore::rt::CastDequant(glasscore::Counted(#Name, site, count), {dst.Ref()}, {src.Ref()}, isVecDeq, halfBlock); \
-} \
-template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true> \
-void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, glasscore::Mask mask, glasscore::Narrow<uint8_t> repeatTime, const UnaryRepeatParams& repeatParams, GLASSCORE_SITE) \
-{ \
-    GLASSCORE_ON_CHIP("CastDequant", PrimT<U>); \
-    glasscore::rt::CastDequant(glasscore::Repeated(#Name, site, mask, repeatTime, isSetMask), glasscore::Dst(dst.Ref(), repeatParams), glasscore::Src(src.Ref(), repeatParams), isVecDeq, halfBlock); \
-}
+#define GLASSCORE_CAST_DEQUANT(Name)                                                                                 \
+    template <typename T, typename U, bool isVecDeq = true, bool halfBlock = true>                                   \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, uint32_t count, GLASSCORE_SITE)                  \
+    {                                                                                                                \
+        GLASSCORE_ON_CHIP("CastDequant", PrimT<U>);                                                                  \
+        glasscore::rt::CastDequant(glasscore::Counted(#Name, site, count), {dst.Ref()}, {src.Ref()}, isVecDeq,       \
+                                   halfBlock);                                                                       \
+    }                                                                                                                \
+    template <typename T, typename U, bool isSetMask = true, bool isVecDeq = true, bool halfBlock = true>            \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<U>& src, glasscore::Mask mask,                            \
+              glasscore::Narrow<uint8_t> repeatTime, const UnaryRepeatParams& repeatParams, GLASSCORE_SITE)          \
+    {                                                                                                                \
+        GLASSCORE_ON_CHIP("CastDequant", PrimT<U>);                                                                  \
+        glasscore::rt::CastDequant(glasscore::Repeated(#Name, site, mask, repeatTime, isSetMask),                    \
+                                   glasscore::Dst(dst.Ref(), repeatParams), glasscore::Src(src.Ref(), repeatParams), \
+                                   isVecDeq, halfBlock);                                                             \
+    }
 
 GLASSCORE_CAST_DEQUANT(CastDequant)
 GLASSCORE_CAST_DEQUANT(CastDeq)
 #undef GLASSCORE_CAST_DEQUANT
 
 template <typename T, typename U>
-void AddDeqRelu(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, int32_t count, GLASSCORE_SITE)
+void AddDeqRelu(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const LocalTensor<U>& src1, int32_t count,
+                GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("AddDeqRelu", PrimT<U>);
     glasscore::rt::AddDeqRelu(glasscore::Counted("AddDeqRelu", site, count), {dst.Ref()}, {src0.Ref()}, {src1.Ref()});
@@ -100,8 +105,9 @@ void AddDeqRelu(const LocalTensor<T>& dst, const LocalTensor<U>& src0, const Loc
                 glasscore::Narrow<uint8_t> repeatTime, const BinaryRepeatParams& repeatParams, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("AddDeqRelu", PrimT<U>);
-    glasscore::rt::AddDeqRelu(glasscore::Repeated("AddDeqRelu", site, mask, repeatTime, isSetMask), glasscore::Dst(dst.Ref(), repeatParams),
-                              glasscore::Src0(src0.Ref(), repeatParams), glasscore::Src1(src1.Ref(), repeatParams));
+    glasscore::rt::AddDeqRelu(glasscore::Repeated("AddDeqRelu", site, mask, repeatTime, isSetMask),
+                              glasscore::Dst(dst.Ref(), repeatParams), glasscore::Src0(src0.Ref(), repeatParams),
+                              glasscore::Src1(src1.Ref(), repeatParams));
 }
 
 template <bool isSetMask, typename T, typename U>

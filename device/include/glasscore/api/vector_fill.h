@@ -25,12 +25,14 @@ template <typename T>
 void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, int32_t count, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("Duplicate", T);
-    glasscore::rt::Duplicate(glasscore::Counted("Duplicate", site, count), {dst.Ref()}, glasscore::BitsOfValue(scalarValue));
+    glasscore::rt::Duplicate(glasscore::Counted("Duplicate", site, count), {dst.Ref()},
+                             glasscore::BitsOfValue(scalarValue));
 }
 
 template <typename T, bool isSetMask = true>
-void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, glasscore::Mask mask, glasscore::Narrow<uint8_t> repeatTime,
-               glasscore::Narrow<uint16_t> dstBlockStride, glasscore::Narrow<uint8_t> dstRepeatStride, GLASSCORE_SITE)
+void Duplicate(const LocalTensor<T>& dst, const T& scalarValue, glasscore::Mask mask,
+               glasscore::Narrow<uint8_t> repeatTime, glasscore::Narrow<uint16_t> dstBlockStride,
+               glasscore::Narrow<uint8_t> dstRepeatStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("Duplicate", T);
     glasscore::rt::Duplicate(glasscore::Repeated("Duplicate", site, mask, repeatTime, isSetMask),
@@ -41,12 +43,14 @@ template <typename T>
 void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, uint32_t count, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("CreateVecIndex", T);
-    glasscore::rt::CreateVecIndex(glasscore::Counted("CreateVecIndex", site, count), {dst.Ref()}, glasscore::BitsOfValue(firstValue));
+    glasscore::rt::CreateVecIndex(glasscore::Counted("CreateVecIndex", site, count), {dst.Ref()},
+                                  glasscore::BitsOfValue(firstValue));
 }
 
 template <typename T>
-void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, glasscore::Mask mask, glasscore::Narrow<uint8_t> repeatTime,
-               glasscore::Narrow<uint16_t> dstBlkStride, glasscore::Narrow<uint8_t> dstRepStride, GLASSCORE_SITE)
+void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, glasscore::Mask mask,
+                    glasscore::Narrow<uint8_t> repeatTime, glasscore::Narrow<uint16_t> dstBlkStride,
+                    glasscore::Narrow<uint8_t> dstRepStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("CreateVecIndex", T);
     glasscore::rt::CreateVecIndex(glasscore::Repeated("CreateVecIndex", site, mask, repeatTime),
@@ -54,8 +58,8 @@ void CreateVecIndex(const LocalTensor<T>& dst, const T& firstValue, glasscore::M
 }
 
 template <typename T, bool isSetMask = true>
-void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::Mask mask, glasscore::Narrow<uint8_t> repeatTime,
-          const CopyRepeatParams& repeatParams, GLASSCORE_SITE)
+void Copy(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::Mask mask,
+          glasscore::Narrow<uint8_t> repeatTime, const CopyRepeatParams& repeatParams, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("Copy", PrimT<T>);
     constexpr uint8_t repeatSizeBits = 12;

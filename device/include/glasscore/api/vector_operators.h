@@ -22,16 +22,23 @@ struct VectorExpression {
     using IsVectorExpression = void;
 
     template <typename U>
-    void AssignTo(const AscendC::LocalTensor<U>& dst) const { assign(dst); }
+    void AssignTo(const AscendC::LocalTensor<U>& dst) const
+    {
+        assign(dst);
+    }
 
     Assign assign;
 };
 
 template <typename Assign>
-VectorExpression<Assign> Deferred(Assign assign) { return {assign}; }
+VectorExpression<Assign> Deferred(Assign assign)
+{
+    return {assign};
+}
 
 template <typename T, typename U>
-void CompareWhole(const AscendC::LocalTensor<U>& dst, const AscendC::LocalTensor<T>& src0, const RightOperand<T>& src1, CompareMode mode)
+void CompareWhole(const AscendC::LocalTensor<U>& dst, const AscendC::LocalTensor<T>& src0, const RightOperand<T>& src1,
+                  CompareMode mode)
 {
     GLASSCORE_ON_CHIP("Compare.operator", AscendC::PrimT<T>);
     AscendC::Compare(dst, src0, src1.tensor, mode, src0.GetSize(), src1.at);
@@ -41,12 +48,12 @@ void CompareWhole(const AscendC::LocalTensor<U>& dst, const AscendC::LocalTensor
 
 namespace AscendC {
 
-#define GLASSCORE_OPERATOR(symbol, statement) \
-template <typename T> \
-auto operator symbol(const LocalTensor<T>& src0, typename glasscore::RightOperand<T>::NotDeduced src1) \
-{ \
-    return glasscore::Deferred([=](const auto& dst) { statement; }); \
-}
+#define GLASSCORE_OPERATOR(symbol, statement)                                                              \
+    template <typename T>                                                                                  \
+    auto operator symbol(const LocalTensor<T>& src0, typename glasscore::RightOperand<T>::NotDeduced src1) \
+    {                                                                                                      \
+        return glasscore::Deferred([=](const auto& dst) { statement; });                                   \
+    }
 
 GLASSCORE_OPERATOR(+, AscendC::Add(dst, src0, src1.tensor, dst.GetSize(), src1.at))
 GLASSCORE_OPERATOR(-, AscendC::Sub(dst, src0, src1.tensor, dst.GetSize(), src1.at))
