@@ -4,7 +4,6 @@ import re
 from dataclasses import replace
 
 import pytest
-from glasscore.toolchain import build_program
 from harness import ROOT, findings_of
 
 import glasscore
@@ -12,6 +11,7 @@ from glasscore.cli import main
 from glasscore.findings.explain import all_pages
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.process import run_program
+from glasscore.toolchain import build_program
 
 PAGES = {code: page for code, page in all_pages().items() if page.example}
 REFUSED = ("compile-error", "not-on-chip", "unsupported")

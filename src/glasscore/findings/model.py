@@ -1,6 +1,6 @@
 """What a finding is, and what a set of them means for a run."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from typing import Literal
@@ -31,6 +31,12 @@ class Finding:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "locations", tuple(self.locations))
+
+
+def fault_of(finding: Finding) -> Hashable:
+    """Equal for findings of one fault. The numbers in a message change from launch to launch; the lines do not."""
+    where = tuple((location.file, location.line) for location in finding.locations) or finding.message
+    return finding.code, finding.severity, finding.fatal, where
 
 
 class Status(IntEnum):

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import replace
 
-from glasscore.findings.model import Finding
+from glasscore.findings.model import Finding, fault_of
 from glasscore.findings.source import is_silenced
 
 _SEVERITY_ORDER = ("error", "warning", "note")
@@ -24,9 +24,7 @@ def review(findings: Iterable[Finding], *, strict: bool) -> tuple[list[Finding],
 def _merge(findings: Iterable[Finding]) -> Iterable[Finding]:
     faults: dict[object, Finding] = {}
     for finding in findings:
-        # The numbers in a message change from launch to launch; the lines do not.
-        where = tuple((location.file, location.line) for location in finding.locations) or finding.message
-        key = (finding.code, finding.severity, finding.fatal, where)
+        key = fault_of(finding)
         first = faults.get(key)
         faults[key] = replace(first, count=first.count + finding.count) if first else finding
     return faults.values()

@@ -49,7 +49,7 @@ class Signature:
             name = self._parameters[len(memories)].name
             error.args = (f"{self._kernel}: parameter {len(memories) + 1} ({name}) {error}",)
             raise
-        packed = self._array_type(*[memory[:3] for memory in memories])
+        packed = self._array_type(*[Argument(*memory[:3]) for memory in memories])
         for index in self._output_indices(memories, outputs):
             packed[index].output = True
         return packed, memories

@@ -24,7 +24,7 @@ def borrow(value: Any) -> Borrowed:
     if isinstance(value, np.generic) and not isinstance(value, np.void):
         raise TypeError(f"takes an array or None, not a {type(value).__name__} scalar")
     try:
-        view = memoryview(value)  # type: ignore[arg-type]
+        view = memoryview(value)
     except TypeError:
         raise TypeError(f"takes an array or None, not {type(value).__name__}") from None
     if not view.c_contiguous:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from glasscore.findings import Finding, GlasscoreError
-from glasscore.runtime.record import is_recording
+from glasscore.runtime.recorder import is_recording
 
 
 @dataclass(frozen=True)

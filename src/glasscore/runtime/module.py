@@ -15,7 +15,8 @@ from glasscore.runtime.arguments import Parameter, Signature
 from glasscore.runtime.launch import CompileError, KernelError, KernelWarning, Launch
 from glasscore.runtime.library import Machine, load_kernels
 from glasscore.runtime.options import RunOptions
-from glasscore.runtime.record import append_to_record, decode_finding, is_recording
+from glasscore.runtime.record import decode_finding
+from glasscore.runtime.recorder import append_to_record, is_recording
 from glasscore.toolchain import build_module
 
 StrPath = str | os.PathLike[str]

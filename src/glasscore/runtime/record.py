@@ -1,11 +1,8 @@
-"""The record of a run, as device/host/record.h describes it: read it, and add launches made from Python."""
+"""Reads the record of a run, as device/host/record.h describes it."""
 
 import json
-import os
 import re
-from collections.abc import Iterable
-from dataclasses import asdict, dataclass, field
-from itertools import count
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
@@ -15,9 +12,6 @@ from glasscore.toolchain import symbolize
 
 RECORD_VARIABLE = "GLASSCORE_RECORD"
 Json = dict[str, Any]
-
-_event_ids = count()
-_process_token = os.urandom(8).hex()
 
 
 @dataclass
@@ -42,22 +36,6 @@ def read_record(path: Path) -> Record:
         elif kind == "launch":
             record.launches.append(event["launch"] | {"count": event["count"]})
     return record
-
-
-def is_recording() -> bool:
-    """Whether `glasscore run` started this process, and will print its findings."""
-    return RECORD_VARIABLE in os.environ
-
-
-def append_to_record(findings: Iterable[Finding], launch: Json | None = None) -> None:
-    if not is_recording():
-        return
-    events: list[Json] = [{"event": "launch", "count": 1, "launch": launch}] if launch else []
-    events += [{"event": "finding", "finding": asdict(finding)} for finding in findings]
-    process = f"python-{_process_token}-{os.getpid()}"
-    text = "".join(json.dumps(event | {"process": process, "id": next(_event_ids)}) + "\n" for event in events)
-    with Path(os.environ[RECORD_VARIABLE]).open("ab", buffering=0) as file:
-        file.write(text.encode())
 
 
 def decode_finding(data: Json) -> Finding:
