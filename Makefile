@@ -19,6 +19,7 @@ build: $(VENV)/ready build/build.ninja
 	@mkdir -p src/glasscore/_device
 	@ln -sfn ../../../build/lib src/glasscore/_device/lib
 	@ln -sfn ../../../device/include src/glasscore/_device/include
+	@$(VENV)/bin/python -m compileall -q src
 
 demo: build
 	$(VENV)/bin/glasscore run examples/add/add.asc

@@ -1,4 +1,4 @@
-"""argparse, with mistakes as findings. Typer would take a third as long to import as a cached run may last."""
+"""argparse, with mistakes as findings. Importing Typer would take a third of the time that a cached run may last."""
 
 from argparse import ArgumentParser
 from typing import Any, NoReturn
