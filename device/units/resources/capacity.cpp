@@ -54,11 +54,11 @@ void ReportOverflow(Core& core, Resources& resources)
     }
 
     Finding& finding = core.Fatal("capacity-exceeded", overflow.claim.site);
-    finding.Says("", "the first that does not fit");
     const std::string holder = overflow.poolSite.file != nullptr
                                    ? Text("the pool ", finding.NameAt(overflow.poolSite, "the pool's size is set here"))
                                    : Text(overflow.claim.space, " on the ", core.chip().name);
-    finding.message = Text("the buffers need ", Size(total), ", but ", holder, " holds ", Size(overflow.limit));
+    finding.Says(Text("the buffers need ", Size(total), ", but ", holder, " holds ", Size(overflow.limit)),
+                 "the first that does not fit");
     std::string table;
     for (const Claim& row : rows) {
         const uint64_t bytes = row.count * row.bytes;

@@ -38,10 +38,11 @@ void StopUnusable(Core& core, const char* api, Site site)
 
 void StopExhausted(Core& core, const QueueRecord& queue, Site site)
 {
-    Finding& finding = core.Fatal("queue-misuse", site).Says("", "waits for ever on the chip");
+    Finding& finding = core.Fatal("queue-misuse", site);
     const size_t count = queue.slots.size();
-    finding.message = Text("AllocTensor finds no free buffer in ", NameIn(finding, queue), ": ",
-                           count == 1 ? "its only buffer is" : Text("all ", count, " are"), " in use");
+    finding.Says(Text("AllocTensor finds no free buffer in ", NameIn(finding, queue), ": ",
+                      count == 1 ? "its only buffer is" : Text("all ", count, " are"), " in use"),
+                 "waits for ever on the chip");
     ListHolders(finding, queue);
     finding.Help("call `FreeTensor` on each tensor after its last use, or give InitBuffer more buffers");
     core.Stop();
@@ -49,8 +50,8 @@ void StopExhausted(Core& core, const QueueRecord& queue, Site site)
 
 void StopEmpty(Core& core, const QueueRecord& queue, Site site)
 {
-    Finding& finding = core.Fatal("queue-misuse", site).Says("", "the chip hangs or returns a stale tensor");
-    finding.message = Text("DeQue finds ", NameIn(finding, queue), " empty");
+    Finding& finding = core.Fatal("queue-misuse", site);
+    finding.Says(Text("DeQue finds ", NameIn(finding, queue), " empty"), "the chip hangs or returns a stale tensor");
     ListHolders(finding, queue);
     finding.Help("each DeQue needs an earlier `EnQue` on the same queue");
     core.Stop();
@@ -58,8 +59,9 @@ void StopEmpty(Core& core, const QueueRecord& queue, Site site)
 
 void StopFull(Core& core, const QueueRecord& queue, Site site)
 {
-    Finding& finding = core.Fatal("queue-misuse", site).Says("", "an earlier tensor is lost on the chip");
-    finding.message = Text("EnQue finds ", NameIn(finding, queue), " full: its depth is ", queue.type.depth);
+    Finding& finding = core.Fatal("queue-misuse", site);
+    finding.Says(Text("EnQue finds ", NameIn(finding, queue), " full: its depth is ", queue.type.depth),
+                 "an earlier tensor is lost on the chip");
     ListHolders(finding, queue);
     finding.Help(Text("call `DeQue` first, or raise the depth, the number in TQue<position, depth>, to at least ",
                       queue.type.depth + 1));
@@ -68,11 +70,11 @@ void StopFull(Core& core, const QueueRecord& queue, Site site)
 
 void StopForeign(Core& core, const char* api, Local tensor, Site site)
 {
-    Finding& finding = core.Fatal("queue-misuse", site).Says("");
-    finding.message = core.buffers.Knows(tensor.buffer)
-                          ? Text(api, " is given a tensor of ", core.buffers[tensor.buffer].NameIn(finding),
-                                 ", which is not a queue's buffer")
-                          : Text(api, " is given a tensor that has no storage");
+    Finding& finding = core.Fatal("queue-misuse", site);
+    finding.Says(core.buffers.Knows(tensor.buffer)
+                     ? Text(api, " is given a tensor of ", core.buffers[tensor.buffer].NameIn(finding),
+                            ", which is not a queue's buffer")
+                     : Text(api, " is given a tensor that has no storage"));
     finding.Help("pass a tensor that `AllocTensor` or `DeQue` returned; one from a TBuf is never freed");
     core.Stop();
 }
@@ -84,8 +86,7 @@ void ReportState(Core& core, const char* api, const QueueRecord& owner, const Sl
     const char* state = slot.state == SlotState::Free     ? "has been freed already"
                         : slot.state == SlotState::Queued ? "is in the queue already"
                                                           : "is not in the queue";
-    finding->Says("");
-    finding->message = Text(api, " is given a tensor of ", NameIn(*finding, owner), " that ", state);
+    finding->Says(Text(api, " is given a tensor of ", NameIn(*finding, owner), " that ", state));
     finding->Also(slot.lastCall, Describe(slot.state));
     finding->Help("each tensor goes through AllocTensor, EnQue, DeQue and FreeTensor once, in that order");
 }
@@ -94,10 +95,10 @@ void ReportWrongQueue(Core& core, const QueueRecord& owner, const QueueRecord& u
 {
     Finding* finding = core.Report("queue-misuse", Severity::Error, site);
     if (finding == nullptr) return;
-    finding->Says("", Text("sets ", used.forward.Reversed().Name()));
     const std::string name = NameIn(*finding, owner);
-    finding->message = Text("a tensor of ", name, " is freed through ", NameIn(*finding, used), ", so the ",
-                            owner.forward.Reversed().Name(), " event that its own queue waits for never comes");
+    finding->Says(Text("a tensor of ", name, " is freed through ", NameIn(*finding, used), ", so the ",
+                       owner.forward.Reversed().Name(), " event that its own queue waits for never comes"),
+                  Text("sets ", used.forward.Reversed().Name()));
     finding->Help(Text("call FreeTensor on ", name));
 }
 

@@ -232,9 +232,8 @@ Local PartOfBuffer(Queue buffer, uint64_t bytes, uint32_t offset, Site site)
     Core& core = Core::Current(site);
     if (tensor.buffer != 0 && offset + bytes > tensor.bytes) {
         if (Finding* finding = core.Report("local-out-of-bounds", Severity::Warning, site)) {
-            finding->Says("");
-            finding->message = Text("this asks for bytes ", offset, " to ", offset + bytes, " of ",
-                                    core.buffers[tensor.buffer].NameIn(*finding), ", which has ", tensor.bytes);
+            finding->Says(Text("this asks for bytes ", offset, " to ", offset + bytes, " of ",
+                               core.buffers[tensor.buffer].NameIn(*finding), ", which has ", tensor.bytes));
             finding->Help("the size is in elements, while the offset and InitBuffer's length are in bytes");
         }
     }

@@ -250,15 +250,14 @@ void Wait(Core& core, uint32_t flag, Site site)
     auto& flags = launch.State<Flags>();
     const Moment moment = Moment::Now(core, site);
     const auto explain = [&](Finding& finding) {
-        finding.Says("", "waits for ever");
         const std::string why = ExplainAbsence(finding, launch, flags.Missing(launch, moment.core, flag));
         if (flag < kUserFlags) {
-            finding.message = Text(core.Name(), " waits for cross-core flag ", flag, ", but ", why);
+            finding.Says(Text(core.Name(), " waits for cross-core flag ", flag, ", but ", why), "waits for ever");
             finding.Help(
                 "every core of the flag's mode must call CrossCoreSetFlag once for each wait: all cores of "
                 "one kind in mode 0, both vector cores in mode 1, the other side in mode 2");
         } else {
-            finding.message = Text(core.Name(), " waits in SyncAll, but ", why);
+            finding.Says(Text(core.Name(), " waits in SyncAll, but ", why), "waits for ever");
             finding.Help("every core must call SyncAll equally often, even one that has no work: do not return early");
         }
     };

@@ -137,13 +137,13 @@ public:
         Inbox& inbox = channel->inboxes[receiver];
         const auto explain = [&](Finding& finding) {
             std::vector<uint32_t> missing = channel->rendezvous.Missing();
-            finding.Says("", "waits for ever").Help(help);
+            finding.Help(help);
             std::string why = Text("index ", missing.front(), " never arrives");
             if (firstSender >= 0) {
                 for (uint32_t& sender : missing) sender = CoreOf(firstSender + sender);
                 why = ExplainAbsence(finding, launch_, missing);
             }
-            finding.message = Text(core.Name(), " waits in ", api_, ", but ", why);
+            finding.Says(Text(core.Name(), " waits in ", api_, ", but ", why), "waits for ever");
         };
         launch_.Await(core, site_, [&] { return !inbox.empty(); }, explain);
         RoundPtr round;

@@ -36,6 +36,7 @@ _BY_RATIO = {"0,1": "MIX_AIV_1_0", "1,0": "MIX_AIC_1_0", "1,1": "MIX_AIC_1_1", "
 _MATMUL_CLIENT = re.compile(r"Matmul|MatmulClient")
 _CUBE_WORK = re.compile(r"MatmulImpl|Mmad\w*|LoadData\w*|Fixpipe|Gemm|Conv[23]D\w*|mad|__c(buf|a|b|c)__")
 _CUBE_POSITIONS = {"A1", "A2", "B1", "B2", "C1", "C2", "CO1"}
+_CROSS_CORE_CALLS = {"CrossCoreSetFlag", "ffts_cross_core_sync", "SyncAll"}
 _VECTOR_WORK = re.compile(r"VECIN|VECOUT|VECCALC|LCM|__ubuf__")
 
 
@@ -124,7 +125,8 @@ def _inferred_task(words: set[str], options: BuildOptions) -> Task:
     vector = any(map(_VECTOR_WORK.fullmatch, words)) or "::AIV" in words
     if "ASCENDC_CUBE_ONLY" in options.defines:
         client = False
-    return _BY_KERNEL_TYPE["KERNEL_TYPE_MIX_AIC_1_2" if vector or client else "KERNEL_TYPE_AIC_ONLY"]
+    alone = "KERNEL_TYPE_MIX_AIC_1_0" if words & _CROSS_CORE_CALLS else "KERNEL_TYPE_AIC_ONLY"
+    return _BY_KERNEL_TYPE["KERNEL_TYPE_MIX_AIC_1_2" if vector or client else alone]
 
 
 class _Reach:
