@@ -22,3 +22,4 @@
 #include "glasscore/api/vector_cast.h"
 #include "glasscore/api/vector_select.h"
 #include "glasscore/api/vector_operators.h"
+#include "glasscore/api/vector_intrinsics.h"

@@ -159,6 +159,18 @@ void Run(Core& core, VectorOp kind, const VectorCall& call, const VectorOperand&
     }
 }
 
+// The support key for an op whose result has another type than its sources.
+const char* ConvertingApi(VectorOp op, bool scalar)
+{
+    switch (op) {
+        case VectorOp::MulAddDst: return scalar ? "Axpy" : "MulAddDst";
+        case VectorOp::Mul: return scalar ? "Muls" : "MulCast";
+        case VectorOp::AddRelu: return "AddReluCast";
+        case VectorOp::SubRelu: return "SubReluCast";
+        default: return "";
+    }
+}
+
 VectorOperand AsWords(VectorOperand operand)
 {
     operand.tensor.type = DType::UInt16;
@@ -176,7 +188,8 @@ void rt::Arithmetic(VectorOp op, const VectorCall& call, const VectorOperand& ds
     if (op == VectorOp::And || op == VectorOp::Or)
         return Run(core, op, call, AsWords(dst), AsWords(src0), AsWords(*src1.tensor));
     if (Shifts(op)) op = CheckShift(core, call, op, src0.tensor.type, src1.scalar);
-    if (dst.tensor.type != src0.tensor.type) RequireConversion(core, call, call.api, src0.tensor.type, dst.tensor.type);
+    if (dst.tensor.type != src0.tensor.type)
+        RequireConversion(core, call, ConvertingApi(op, src1.tensor == nullptr), src0.tensor.type, dst.tensor.type);
     Run(core, op, call, dst, src0, src1);
 }
 

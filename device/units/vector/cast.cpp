@@ -114,13 +114,14 @@ struct Quantization {
     uint64_t entry;
 };
 
+// The product saturates to nine bits before the offset is added.
 uint8_t Quantized(int16_t value, uint64_t entry)
 {
     constexpr uint32_t kScaleBits = 0xFFFFE000;  // The chip keeps ten digits of the scale
     const float product = static_cast<float>(value) * Reinterpret<float>(static_cast<uint32_t>(entry) & kScaleBits);
     const auto offset = static_cast<float>(static_cast<int32_t>((entry >> kDeqOffsetShift & 0x1FF) ^ 0x100) - 0x100);
     const float least = (entry >> kDeqSignedShift & 1) != 0 ? -128 : 0;
-    const float sum = product == product ? __builtin_rintf(product) + offset : 0;
+    const float sum = product == product ? std::clamp(__builtin_rintf(product), -256.0F, 255.0F) + offset : 0;
     return static_cast<uint8_t>(static_cast<int32_t>(std::clamp(sum, least, least + 255)));
 }
 

@@ -56,6 +56,15 @@ void PackFlags(const Lanes& lanes, uint8_t* flags, uint8_t* bits, size_t bytes)
     }
 }
 
+// In the register, lanes that the mask leaves out keep their bits, and the last repeat wins.
+void MergeFlags(const Lanes& lanes, const uint8_t* flags, std::array<uint8_t, CompareMask::kBytes>& bits)
+{
+    lanes.ForEachLane([&](uint32_t packed, uint32_t place) {
+        uint8_t& byte = bits[place % lanes.Width() / 8];
+        byte = static_cast<uint8_t>((byte & ~(1 << place % 8)) | flags[packed] << place % 8);
+    });
+}
+
 void ComputeComparison(const Op& op, const Packed& data)
 {
     const auto& comparison = op.Parameters<Comparison>();
@@ -80,7 +89,7 @@ void ComputeComparison(const Op& op, const Packed& data)
         compare(comparison.mode, a, b, scalar, comparison.flags + at, count);
     });
     if (comparison.target != nullptr) {
-        PackFlags(comparison.lanes, comparison.flags, comparison.target->bits.data(), CompareMask::kBytes);
+        MergeFlags(comparison.lanes, comparison.flags, comparison.target->bits);
     } else {
         PackFlags(comparison.lanes, comparison.flags, data.operand[0], op.operands[0].region.bytes);
     }
@@ -98,7 +107,7 @@ void TaintComparison(const Op& op, const Packed& unwritten, const Packed& /*data
         }
     }
     if (comparison.target != nullptr) {
-        PackFlags(comparison.lanes, comparison.flags, comparison.target->unwritten.data(), CompareMask::kBytes);
+        MergeFlags(comparison.lanes, comparison.flags, comparison.target->unwritten);
     } else {
         PackFlags(comparison.lanes, comparison.flags, unwritten.operand[0], op.operands[0].region.bytes);
     }
@@ -146,9 +155,9 @@ void rt::Compare(const VectorCall& call, const Local* dst, const VectorOperand& 
         lanes.Add(op, "dst", Access::Write, *dst, Sweep::Dense(dst->address, uint64_t{lanes.Repeats()} * run, run))
             .laneBits = 1;
     } else {
-        if (!core.InRange(lanes.Total(), 0, lanes.Width(), call.api, "the count of counter mode", call.site)) return;
         comparison.target = &core.State<CompareMask>();
-        comparison.target->unwritten.fill(0);
+        std::memset(comparison.flags, 0, lanes.Total());
+        MergeFlags(lanes, comparison.flags, comparison.target->unwritten);
     }
     lanes.Add(op, "src0", Access::Read, src0);
     if (src1.tensor != nullptr) lanes.Add(op, "src1", Access::Read, *src1.tensor);

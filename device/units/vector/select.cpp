@@ -120,7 +120,7 @@ void CheckReservedSpace(Core& core, const VectorCall& call)
     const uint16_t id = core.buffers.At(Space::UB, begin);
     if (id == 0 || core.buffers[id].kind == BufferKind::Whole) return;
     if (Finding* finding = core.Report("capacity-exceeded", Severity::Warning, call.site)) {
-        finding->Says("");
+        finding->Says("");  // Puts this call first among the locations
         const std::string name = core.buffers[id].NameIn(*finding);
         finding
             ->Says(
@@ -131,6 +131,7 @@ void CheckReservedSpace(Core& core, const VectorCall& call)
 
 bool CheckMode(Core& core, const VectorCall& call, SelectMode mode, bool hasScalar)
 {
+    if (!core.InRange(static_cast<int64_t>(mode), 0, 2, call.api, "selMode", call.site)) return false;
     if (mode != SelectMode::VSEL_CMPMASK_SPR && !NumberModes::Of(core).Supports(core, "VectorUnit", "select-modes")) {
         RefuseOnChip(core, call.site, "Select in any mode but VSEL_CMPMASK_SPR",
                      "select one repeat at a time, in that mode");
@@ -182,7 +183,10 @@ void rt::Select(const VectorCall& call, const VectorOperand& dst, const Local* s
         if (NumberModes::Of(core).Supports(core, "VectorUnit", "select-scratch")) CheckReservedSpace(core, call);
         return Run(core, call, dst, selection, src0, src1, false);
     }
-    const uint64_t address = HeldValue(core, call, sizeof(uint32_t), "the address of selMask");
+    // The register may hold an address in UB, or the low half of the host pointer that stands for one.
+    const auto held = static_cast<uint32_t>(HeldValue(core, call, sizeof(uint32_t), "the address of selMask"));
+    const auto offset = static_cast<uint32_t>(held - reinterpret_cast<uint64_t>(LocalPointer(Position::VECCALC, 0)));
+    const uint32_t address = offset < core.memory.Capacity(Space::UB) ? offset : held;
     const Local bits = LocalAt(LocalPointer(Position::VECCALC, address), DType::UInt8, call.site);
     Run(core, call, dst, &bits, src0, src1, false);
 }
