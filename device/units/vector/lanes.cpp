@@ -83,6 +83,20 @@ void Lanes::SelectByMask()
     }
 }
 
+uint32_t Lanes::CountBelow(uint32_t lane) const
+{
+    const uint64_t high = lane > 64 ? mask_[1] & LowBits(lane - 64) : 0;
+    return static_cast<uint32_t>(__builtin_popcountll(mask_[0] & LowBits(lane)) + __builtin_popcountll(high));
+}
+
+uint32_t Lanes::FindSelected(uint32_t rank) const
+{
+    const uint32_t inLow = CountBelow(64), word = rank < inLow ? 0 : 1;
+    uint64_t left = mask_[word];
+    for (rank -= word * inLow; rank != 0; rank--) left &= left - 1;
+    return word * 64 + static_cast<uint32_t>(__builtin_ctzll(left));
+}
+
 bool Lanes::SelectsWholeBytes() const
 {
     constexpr uint64_t kEvenLanes = 0x5555555555555555;
@@ -101,12 +115,7 @@ uint32_t Lanes::CutPieces(Piece* pieces, uint32_t laneBits, uint32_t blockStride
             const uint64_t unselected = ~(left | LowBits(begin));
             const uint32_t end = unselected == 0 ? 64 : static_cast<uint32_t>(__builtin_ctzll(unselected));
             left &= ~LowBits(end);
-            const Piece piece{block + begin * laneBits / 8, (end - begin) * laneBits / 8};
-            if (count != 0 && pieces[count - 1].offset + pieces[count - 1].bytes == piece.offset) {
-                pieces[count - 1].bytes += piece.bytes;
-            } else {
-                pieces[count++] = piece;
-            }
+            AppendPiece(pieces, count, {block + begin * laneBits / 8, (end - begin) * laneBits / 8});
         }
     }
     return count;

@@ -62,6 +62,9 @@ public:
     bool Empty() const { return total_ == 0; }
     bool Selects(uint32_t lane) const { return (mask_[lane / 64] >> lane % 64 & 1U) != 0; }  // In a whole repeat
     bool Leading() const { return leading_; }  // The selected lanes are the first PerRepeat()
+    // How many lanes of a whole repeat before this one are selected, and which is selected after `rank` others.
+    uint32_t SelectedBelow(uint32_t lane) const { return leading_ ? std::min(lane, perRepeat_) : CountBelow(lane); }
+    uint32_t SelectedLane(uint32_t rank) const { return leading_ ? rank : FindSelected(rank); }
 
     // Calls visit(packed, place) for each selected lane: its index among those, and among all lanes of all repeats.
     template <typename Visit>
@@ -129,6 +132,8 @@ private:
         repeats_ = (count + width_ - 1) >> __builtin_ctz(width_);
         total_ = count;
     }
+    uint32_t CountBelow(uint32_t lane) const;
+    uint32_t FindSelected(uint32_t rank) const;
     void SelectByMask();
     void WriteMask(MaskRegisters& registers) const;
     Operand& AddStrided(Op& op, const char* name, Access access, const VectorOperand& operand);

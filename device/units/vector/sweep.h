@@ -29,6 +29,16 @@ private:
     Region Scattered() const;
 };
 
+// Adds a piece to a list, or lengthens the last one if it ends where this begins.
+inline void AppendPiece(Piece* pieces, uint32_t& count, Piece piece)
+{
+    if (count != 0 && pieces[count - 1].offset + pieces[count - 1].bytes == piece.offset) {
+        pieces[count - 1].bytes += piece.bytes;
+    } else {
+        pieces[count++] = piece;
+    }
+}
+
 // From harmless to harmful.
 enum class Overlap : uint8_t {
     Safe,          // Each repeat's destination is apart from its source, or is exactly that source
