@@ -12,7 +12,8 @@ void CheckApart(Core& core, const Op& op, uint32_t written, uint32_t end)
         if (shared.Empty()) continue;
         if (Finding* finding = core.Report("bad-parameter", Severity::Error, op.site)) {
             finding
-                ->Says(Text(op.name, ": ", first.name, " and ", second.name, " overlap, at UB bytes ", shared.begin, " to ", shared.end),
+                ->Says(Text(op.name, ": ", first.name, " and ", second.name, " overlap, at UB bytes ", shared.begin,
+                            " to ", shared.end),
                        "this instruction cannot work in place")
                 .Help(Text("give ", first.name, " and ", second.name, " separate tensors"));
         }

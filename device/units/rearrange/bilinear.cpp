@@ -27,7 +27,8 @@ void FoldTerms(const Op& op, const Packed& data, Fold fold)
     for (uint32_t i = 0, pick = 0; i < op.operands[0].region.bytes / 2; i++) {
         uint16_t total = 0;
         for (uint32_t h = 0; h < plan.terms; h++, pick++) {
-            total = fold(total, data.As<uint16_t>(1)[plan.sources.Rank(pick)], data.As<uint16_t>(2)[plan.weights.Rank(pick)]);
+            total = fold(total, data.As<uint16_t>(1)[plan.sources.Rank(pick)],
+                         data.As<uint16_t>(2)[plan.weights.Rank(pick)]);
         }
         data.As<uint16_t>(0)[i] = total;
     }
@@ -40,7 +41,8 @@ void ComputeSums(const Op& op, const Packed& data)
         return value;
     };
     FoldTerms(op, data, [&](uint16_t total, uint16_t source, uint16_t weight) {
-        return FloatToHalfBits(Canonical(round(HalfBitsToFloat(total) + round(HalfBitsToFloat(source) * HalfBitsToFloat(weight)))));
+        return FloatToHalfBits(
+            Canonical(round(HalfBitsToFloat(total) + round(HalfBitsToFloat(source) * HalfBitsToFloat(weight)))));
     });
 }
 
@@ -67,7 +69,8 @@ bool CheckRanges(Core& core, const BilinearParams& params, Site site)
     const int64_t offset = params.vROffset.given;
     if (!core.InRange(params.hRepeat.given, 1, UINT8_MAX, kApi, "hRepeat", site) ||
         !core.InRange(params.vRepeat.given, 1, UINT8_MAX, kApi, "vRepeat", site) ||
-        !core.InRange(params.hRepeat * params.vRepeat, 1, core.memory.Capacity(Space::UB) / kBlockBytes, kApi, "hRepeat * vRepeat", site) ||
+        !core.InRange(params.hRepeat * params.vRepeat, 1, core.memory.Capacity(Space::UB) / kBlockBytes, kApi,
+                      "hRepeat * vRepeat", site) ||
         !core.InRange(offset, kRepeatBytes / 2, UINT16_MAX - 1, kApi, "vROffset", site)) {
         return false;
     }

@@ -12,7 +12,9 @@ constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 Sweep OffsetSweep(const Lanes& lanes, Local offsets, Piece* pieces)
 {
     constexpr uint32_t kSize = sizeof(uint32_t);
-    Sweep sweep{offsets.address, uint64_t{lanes.Width()} * kSize, uint64_t{lanes.Total()} * kSize, lanes.PerRepeat() * kSize, 0, nullptr};
+    Sweep sweep{
+        offsets.address, uint64_t{lanes.Width()} * kSize, uint64_t{lanes.Total()} * kSize, lanes.PerRepeat() * kSize, 0,
+        nullptr};
     if (lanes.Leading()) return sweep;
     for (uint32_t lane = 0; lane < lanes.Width(); lane++) {
         if (lanes.Selects(lane)) AppendPiece(pieces, sweep.pieceCount, {lane * kSize, kSize});
@@ -26,7 +28,8 @@ void AddBlocks(Core& core, Op& op, const VectorOperand& dst, uint32_t blockStrid
 {
     const uint32_t repeatStride = Fit(core, dst.repeatStride, op.name, "dstRepStride", op.site);
     Region region = Region::Run(dst.tensor.address, kBlockBytes);
-    region.Repeat(kBlocksPerRepeat, uint64_t{blockStride} * kBlockBytes).Repeat(op.repeats, uint64_t{repeatStride} * kBlockBytes);
+    region.Repeat(kBlocksPerRepeat, uint64_t{blockStride} * kBlockBytes)
+        .Repeat(op.repeats, uint64_t{repeatStride} * kBlockBytes);
     Operand& operand = op.Add("dst", Access::Write, dst.tensor, region);
     operand.blockStride = static_cast<uint16_t>(blockStride);
     operand.repeatStride = static_cast<uint16_t>(repeatStride);

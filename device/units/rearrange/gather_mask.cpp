@@ -45,10 +45,7 @@ struct Plan {
     const Picks& picks;
 };
 
-void ComputeKept(const Op& op, const Packed& data)
-{
-    op.Parameters<Plan>().picks.Take(data);
-}
+void ComputeKept(const Op& op, const Packed& data) { op.Parameters<Plan>().picks.Take(data); }
 
 // A compare writes only as many bits as it has lanes, so the rest of a pattern's last byte is often junk.
 void TaintKept(const Op& op, const Packed& unwritten, const Packed& /*data*/)
@@ -61,16 +58,20 @@ void TaintKept(const Op& op, const Packed& unwritten, const Packed& /*data*/)
             if ((bits[lane / 8] >> lane % 8 & 1U) == 0) continue;
             if (Finding* finding = core.Report("uninitialized", Severity::Error, op.site)) {
                 finding
-                    ->Says(Text(op.name, ": bit ", lane, " of repeat ", repeat, " in src1Pattern rests on a value that nothing wrote"),
+                    ->Says(Text(op.name, ": bit ", lane, " of repeat ", repeat,
+                                " in src1Pattern rests on a value that nothing wrote"),
                            "it decides how many elements are kept")
-                    .Help("pass `reduceMode = true` and the number of valid elements as `mask`, or write the whole pattern");
+                    .Help(
+                        "pass `reduceMode = true` and the number of valid elements as `mask`, or write the whole "
+                        "pattern");
             }
             return;
         }
     }
 }
 
-Rows RowsOf(Core& core, const char* api, uint32_t width, bool counted, uint32_t count, const GatherMaskParams& params, Site site)
+Rows RowsOf(Core& core, const char* api, uint32_t width, bool counted, uint32_t count, const GatherMaskParams& params,
+            Site site)
 {
     Rows rows{core.Fit(params.repeatTimes, api, "repeatTimes", site),
               width,
@@ -98,15 +99,16 @@ bool CheckBuiltIn(Core& core, const char* api, int64_t number, Site site)
 void ReportOverwritten(Core& core, const char* api, uint64_t address, Site site)
 {
     if (Finding* finding = core.Report("bad-parameter", Severity::Error, site)) {
-        finding->Says(Text(api, ": a repeat reads through src0 what an earlier repeat wrote to dst, at UB byte ", address))
+        finding
+            ->Says(Text(api, ": a repeat reads through src0 what an earlier repeat wrote to dst, at UB byte ", address))
             .Help("write the result to another tensor, or start dst where src0 starts");
     }
 }
 
 // Lists the kept elements of `src`. It stops one past `limit`, and at the first that no UB could hold: the op is then
 // out of bounds, and reported as such.
-uint32_t ListKept(const Rows& rows, const uint8_t* pattern, bool builtIn, uint32_t perBlock, uint32_t limit, uint32_t* units,
-                  uint32_t* keptBefore)
+uint32_t ListKept(const Rows& rows, const uint8_t* pattern, bool builtIn, uint32_t perBlock, uint32_t limit,
+                  uint32_t* units, uint32_t* keptBefore)
 {
     const auto shift = static_cast<uint32_t>(__builtin_ctz(perBlock));
     uint32_t kept = 0;
@@ -127,8 +129,8 @@ uint32_t ListKept(const Rows& rows, const uint8_t* pattern, bool builtIn, uint32
     return kept;
 }
 
-uint32_t Keep(Core& core, const char* api, Local dst, Local src, const KeepPattern& pattern, bool counted, uint64_t count,
-              const GatherMaskParams& params, Site site)
+uint32_t Keep(Core& core, const char* api, Local dst, Local src, const KeepPattern& pattern, bool counted,
+              uint64_t count, const GatherMaskParams& params, Site site)
 {
     const uint32_t size = BitsOf(src.type) / 8, capacity = core.memory.Capacity(Space::UB);
     const uint32_t limit = capacity / size;
@@ -158,7 +160,8 @@ uint32_t Keep(Core& core, const char* api, Local dst, Local src, const KeepPatte
     const Picks picks(scope, units, kept, size);
 
     Op op(api, Pipe::V, site);
-    op.repeats = static_cast<uint32_t>(rows.repeats * ((uint64_t{rows.width} * size + kRepeatBytes - 1) / kRepeatBytes));
+    op.repeats =
+        static_cast<uint32_t>(rows.repeats * ((uint64_t{rows.width} * size + kRepeatBytes - 1) / kRepeatBytes));
     op.Add("dst", Access::Write, dst, Region::Run(dst.address, uint64_t{kept} * size));
     Operand& source = op.Add("src0", Access::Read, src, picks.In(src));
     source.blockStride = static_cast<uint16_t>(rows.blockStride);

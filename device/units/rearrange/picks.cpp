@@ -105,7 +105,8 @@ void Picks::PutIn(Op& op) const
     op.compute = [](const Op& issued, const Packed& data) { issued.Parameters<Picks>().Move<true>(data); };
 }
 
-Offsets::Offsets(Core& core, Scratch::Scope& scope, const OffsetTable& table, const Region& region, uint32_t unitBytes, Site site)
+Offsets::Offsets(Core& core, Scratch::Scope& scope, const OffsetTable& table, const Region& region, uint32_t unitBytes,
+                 Site site)
     : core_(core),
       table_(table),
       unitBytes_(unitBytes),
@@ -115,7 +116,8 @@ Offsets::Offsets(Core& core, Scratch::Scope& scope, const OffsetTable& table, co
 {
     const Local tensor = table.tensor;
     const uint32_t capacity = core.memory.Capacity(Space::UB);
-    const uint32_t end = core.buffers.Knows(tensor.buffer) ? std::min(core.buffers[tensor.buffer].end, capacity) : capacity;
+    const uint32_t end =
+        core.buffers.Knows(tensor.buffer) ? std::min(core.buffers[tensor.buffer].end, capacity) : capacity;
     room_ = end - std::min(end, tensor.address);
 
     core.Peek(table.offsets, region, units_, site);
@@ -151,7 +153,8 @@ void Offsets::ReportBad(const Op& op, const char* offsetsName, const char* tenso
                                   table_.base == 0 ? "" : Text(", which with the base makes ", place));
     if (outside) {
         finding->Says(Text(what, ", but ", tensorName, " has only ", room_, " bytes"))
-            .Help(Text("offsets are unsigned, and count bytes from the start of ", tensorName, ": clamp the indices before scaling them"));
+            .Help(Text("offsets are unsigned, and count bytes from the start of ", tensorName,
+                       ": clamp the indices before scaling them"));
     } else {
         finding->Says(Text(what, ", not a multiple of ", unitBytes_))
             .Help(Text("offsets count bytes, not elements or blocks: multiply each index by ", unitBytes_));

@@ -43,7 +43,8 @@ private:
 class Offsets {
 public:
     // `region` is the part of the table's offsets that the op reads.
-    Offsets(Core& core, Scratch::Scope& scope, const OffsetTable& table, const Region& region, uint32_t unitBytes, Site site);
+    Offsets(Core& core, Scratch::Scope& scope, const OffsetTable& table, const Region& region, uint32_t unitBytes,
+            Site site);
 
     uint32_t* Units() const { return units_; }
     uint32_t Count() const { return count_; }

@@ -15,7 +15,8 @@ Local TensorAt(const Core& core, uint32_t address, DType type)
 OffsetTable rt::TableAt(uint32_t address, DType type, Local offsets, Site site)
 {
     Core& core = Core::Current(site);
-    const auto fromPointer = static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(core.memory.Base(Space::UB, 0)));
+    const auto fromPointer =
+        static_cast<uint32_t>(address - reinterpret_cast<uintptr_t>(core.memory.Base(Space::UB, 0)));
     const uint32_t base = fromPointer < core.memory.Capacity(Space::UB) ? fromPointer : address;
     return {{0, 0, Buffers::Whole(Space::UB), Position::VECCALC, type}, offsets, base};
 }

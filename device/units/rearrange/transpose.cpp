@@ -59,12 +59,15 @@ void TransposeChannels(Core& core, Local dst, Local src, Local work, const Trans
     constexpr int64_t kMaxExtent = 4095;
     constexpr const char* kApi = "Transpose";
     const uint32_t size = BitsOf(src.type) / 8, images = core.Fit(params.nSize, kApi, "nSize", site);
-    const int64_t pixels = int64_t{core.Fit(params.hSize, kApi, "hSize", site)} * core.Fit(params.wSize, kApi, "wSize", site);
+    const int64_t pixels =
+        int64_t{core.Fit(params.hSize, kApi, "hSize", site)} * core.Fit(params.wSize, kApi, "wSize", site);
     if (!core.InRange(params.cSize.given, 0, kMaxExtent, kApi, "cSize", site)) return;
     if (!core.InRange(pixels, 0, kMaxExtent, kApi, "hSize * wSize", site)) return;
     const uint32_t channels = params.cSize, plane = static_cast<uint32_t>(pixels);
     const uint64_t bytes = uint64_t{images} * channels * plane * size;
-    if (bytes == 0 || !core.InRange(static_cast<int64_t>(bytes), 0, core.memory.Capacity(Space::UB), kApi, "the size in bytes", site)) return;
+    if (bytes == 0 ||
+        !core.InRange(static_cast<int64_t>(bytes), 0, core.memory.Capacity(Space::UB), kApi, "the size in bytes", site))
+        return;
     if (plane * size % kBlockBytes != 0) {
         if (Finding* finding = core.Report("bad-parameter", Severity::Error, site)) {
             finding->Says(Text("Transpose: hSize * wSize elements make ", plane * size, " bytes, not a multiple of 32"))
@@ -88,7 +91,8 @@ void TransposeChannels(Core& core, Local dst, Local src, Local work, const Trans
 // One side of TransDataTo5HD: a block, or half of one, at each of sixteen addresses.
 class BlockList {
 public:
-    BlockList(Core& core, const char* name, const Local* list, bool highHalf, uint32_t repeats, uint32_t stride, Site site)
+    BlockList(Core& core, const char* name, const Local* list, bool highHalf, uint32_t repeats, uint32_t stride,
+              Site site)
         : name_(name), stride_(stride), tensor_(list[0])
     {
         const bool halves = BitsOf(tensor_.type) == 8;
@@ -98,7 +102,8 @@ public:
         const uint64_t skip = repeats == 1 ? step : 0;
         const Local* const end = list + kAddressListSize;
         tensor_ = *std::min_element(list, end, [](Local a, Local b) { return a.address < b.address; });
-        sweep_ = {tensor_.address + skip, step, uint64_t{repeats} * kAddressListSize * bytes, kAddressListSize * bytes, 0, pieces_};
+        sweep_ = {tensor_.address + skip,   step, uint64_t{repeats} * kAddressListSize * bytes,
+                  kAddressListSize * bytes, 0,    pieces_};
         for (const Local* entry = list; entry != end; entry++) {
             const uint32_t offset = entry->address - tensor_.address + (halves && highHalf ? bytes : 0);
             AppendPiece(pieces_, sweep_.pieceCount, {offset, bytes});
@@ -125,7 +130,9 @@ private:
     {
         if (entry.address % kBlockBytes == 0) return;
         if (Finding* finding = core.Report("misaligned", Severity::Error, site)) {
-            finding->Says(Text(kListApi, ": ", name_, "[", index, "] is at UB byte ", entry.address, ", not a multiple of 32"))
+            finding
+                ->Says(Text(kListApi, ": ", name_, "[", index, "] is at UB byte ", entry.address,
+                            ", not a multiple of 32"))
                 .Help("pad each row to a multiple of 32 bytes");
         }
     }
@@ -136,8 +143,12 @@ private:
         const uint64_t end = core.buffers.Knows(entry.buffer) ? core.buffers[entry.buffer].end : 0;
         if (entry.address + reach <= end) return;
         if (Finding* finding = core.Report("local-out-of-bounds", Severity::Error, site)) {
-            finding->Says(Text(kListApi, ": ", name_, "[", index, "] reaches ", entry.address + reach - end, " bytes past its buffer"))
-                .Help("set all 16 entries and check the repeat stride: with repeatTimes = 1 the chip adds it once, so pass 0");
+            finding
+                ->Says(Text(kListApi, ": ", name_, "[", index, "] reaches ", entry.address + reach - end,
+                            " bytes past its buffer"))
+                .Help(
+                    "set all 16 entries and check the repeat stride: with repeatTimes = 1 the chip adds it once, so "
+                    "pass 0");
         }
     }
 
@@ -174,7 +185,8 @@ void TransposeTile(Local dst, Local src, Site site)
     op.repeats = kBytes / kRepeatBytes;
     op.Add("dst", Access::Write, dst, Region::Run(dst.address, kBytes));
     op.Add("src", Access::Read, src, Region::Run(src.address, kBytes));
-    const Overlap overlap = OverlapOf(Sweep::Dense(dst.address, kBytes, kBytes), Sweep::Dense(src.address, kBytes, kBytes));
+    const Overlap overlap =
+        OverlapOf(Sweep::Dense(dst.address, kBytes, kBytes), Sweep::Dense(src.address, kBytes, kBytes));
     if (overlap != Overlap::Safe) ReportOverlap(core, op, 1, overlap);
     IssueTranspose(core, op, {kTileRows, kTileRows});
 }
@@ -188,10 +200,10 @@ void TransposeShaped(Local dst, Local src, Local work, const TransposeParamsExt&
         core.InRange(params.hSize.given, kTileRows, kTileRows, "Transpose", "hSize", site);
         core.InRange(params.wSize.given, kTileRows, kTileRows, "Transpose", "wSize", site);
         RequireType(core, "Transpose.TRANSPOSE_ND2ND_B16", "TRANSPOSE_ND2ND_B16", src.type, site);
-TransposeTile(dst, src, site);
+        TransposeTile(dst, src, site);
     } else if (type == TransposeType::TRANSPOSE_NCHW2NHWC || type == TransposeType::TRANSPOSE_NHWC2NCHW) {
         RequireType(core, "Transpose.NCHW", "NCHW and NHWC", src.type, site);
-TransposeChannels(core, dst, src, work, params, site);
+        TransposeChannels(core, dst, src, work, params, site);
     } else if (Finding* finding = core.Report("bad-parameter", Severity::Error, site)) {
         finding->Says("this form of Transpose does not take that transposeType")
             .Help("pass TRANSPOSE_ND2ND_B16, TRANSPOSE_NCHW2NHWC or TRANSPOSE_NHWC2NCHW");
@@ -205,16 +217,20 @@ void TransposeBlocks(const Local* dst, const Local* src, const TransDataTo5HDPar
     Op op(kListApi, Pipe::V, site);
     const uint32_t repeats = core.Fit(params.repeatTimes, kListApi, "repeatTimes", site);
     if (repeats == 0) return;
-    const BlockList to(core, "dstList", dst, params.dstHighHalf, repeats, core.Fit(params.dstRepStride, kListApi, "dstRepStride", site), site);
-    const BlockList from(core, "srcList", src, params.srcHighHalf, repeats, core.Fit(params.srcRepStride, kListApi, "srcRepStride", site), site);
+    const BlockList to(core, "dstList", dst, params.dstHighHalf, repeats,
+                       core.Fit(params.dstRepStride, kListApi, "dstRepStride", site), site);
+    const BlockList from(core, "srcList", src, params.srcHighHalf, repeats,
+                         core.Fit(params.srcRepStride, kListApi, "srcRepStride", site), site);
     op.repeats = repeats * (kAddressListSize * kBlockBytes / kRepeatBytes);
     to.AddTo(op, Access::Write);
     from.AddTo(op, Access::Read);
-    if (OverlapOf(to.sweep(), from.sweep()) == Overlap::AcrossRepeats) ReportOverlap(core, op, 1, Overlap::AcrossRepeats);
+    if (OverlapOf(to.sweep(), from.sweep()) == Overlap::AcrossRepeats)
+        ReportOverlap(core, op, 1, Overlap::AcrossRepeats);
     IssueTranspose(core, op, {kAddressListSize, std::min(kBlockBytes * 8 / BitsOf(src[0].type), kTileRows)});
 }
 
-void TransposeBlocksAt(DType type, const uint64_t* dst, const uint64_t* src, const TransDataTo5HDParams& params, Site site)
+void TransposeBlocksAt(DType type, const uint64_t* dst, const uint64_t* src, const TransDataTo5HDParams& params,
+                       Site site)
 {
     Core& core = Core::Current(site);
     TransposeBlocks(TensorsAt(core, dst, type).data(), TensorsAt(core, src, type).data(), params, site);
@@ -230,7 +246,8 @@ void TransposeBlocksListedIn(DType type, Local dst, Local src, const TransDataTo
     load.Add("src", Access::Read, src, Region::Run(src.address, sizeof addresses[1])).role = Role::Address;
     load.compute = [](const Op&, const Packed&) {};
     core.Issue(load);
-    for (size_t side = 0; side < 2; side++) core.Peek(load.operands[side].local, load.operands[side].region, addresses[side], site);
+    for (size_t side = 0; side < 2; side++)
+        core.Peek(load.operands[side].local, load.operands[side].region, addresses[side], site);
     TransposeBlocksAt(type, addresses[0], addresses[1], params, site);
 }
 

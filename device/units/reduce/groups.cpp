@@ -109,7 +109,8 @@ uint32_t LanesOf(ReduceGroup group, uint32_t width)
 
 void RequireOrder(Core& core, const VectorCall& call, ReduceOrder order)
 {
-    static constexpr const char* kNames[] = {"ORDER_VALUE_INDEX", "ORDER_INDEX_VALUE", "ORDER_ONLY_VALUE", "ORDER_ONLY_INDEX"};
+    static constexpr const char* kNames[] = {"ORDER_VALUE_INDEX", "ORDER_INDEX_VALUE", "ORDER_ONLY_VALUE",
+                                             "ORDER_ONLY_INDEX"};
     const auto index = static_cast<size_t>(order);
     const char* name = index < std::size(kNames) ? kNames[index] : "such a ReduceOrder";
     if (NumberModes::Of(core).Supports(core, "ReduceRepeat.order", name)) return;
@@ -132,8 +133,13 @@ void rt::ReduceGroups(const VectorCall& call, Local dst, Local src, const GroupR
 
     Lanes lanes(core, call, BitsOf(src.type));
     if (lanes.Empty()) return;
-    const Plan plan{core, lanes, Tree(core, lanes, how.type, src.type, LanesOf(how.group, lanes.Width())), order,
-                    how.group != ReduceGroup::Repeat && modes.Supports(core, "ReduceDataBlock.traits", "fills_empty_groups"), indexed ? &core.State<ReduceRegisters>().extreme : nullptr};
+    const Plan plan{
+        core,
+        lanes,
+        Tree(core, lanes, how.type, src.type, LanesOf(how.group, lanes.Width())),
+        order,
+        how.group != ReduceGroup::Repeat && modes.Supports(core, "ReduceDataBlock.traits", "fills_empty_groups"),
+        indexed ? &core.State<ReduceRegisters>().extreme : nullptr};
     Piece pieces[Lanes::kMaxWidth / 2];
     const Sweep results = ResultSweep(plan, dst.address, static_cast<uint16_t>(how.dstRepStride), pieces);
 

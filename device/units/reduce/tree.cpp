@@ -49,7 +49,11 @@ void RoundAsHalf(float* values, size_t count, Saturation saturation)
 }
 
 Tree::Tree(Core& core, const Lanes& lanes, ReduceType type, DType element, uint32_t groupLanes)
-    : lanes_(lanes), type_(type), half_(element == DType::Half), saturation_(NumberModes::Of(core).saturation()), groupLanes_(groupLanes)
+    : lanes_(lanes),
+      type_(type),
+      half_(element == DType::Half),
+      saturation_(NumberModes::Of(core).saturation()),
+      groupLanes_(groupLanes)
 {
 }
 
@@ -176,7 +180,8 @@ uint32_t Tree::LaneOf(float result, uint32_t repeat, const uint8_t* packed) cons
     const auto count = static_cast<uint32_t>(bytes.end - bytes.begin) / ElementBytes();
     float values[Lanes::kMaxWidth];
     Widen(packed + bytes.begin, values, count);
-    const float* found = std::find_if(values, values + count, [=](float value) { return value == result || value != value; });
+    const float* found =
+        std::find_if(values, values + count, [=](float value) { return value == result || value != value; });
     return lanes_.SelectedLane(static_cast<uint32_t>(found - values));
 }
 
@@ -186,7 +191,10 @@ uint32_t Tree::BitsOfResult(float result) const
     return half_ ? FloatToHalfBits(result) : FloatToBits(result);
 }
 
-bool Tree::HasUnwritten(uint32_t group, const uint8_t* unwritten) const { return AnySet(unwritten, PackedBytes(group)); }
+bool Tree::HasUnwritten(uint32_t group, const uint8_t* unwritten) const
+{
+    return AnySet(unwritten, PackedBytes(group));
+}
 
 bool Tree::HasUnwritten(const uint8_t* unwritten) const
 {

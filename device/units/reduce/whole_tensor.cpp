@@ -39,7 +39,8 @@ void ComputeExtreme(const Op& op, const Packed& data)
 {
     const auto& plan = op.Parameters<Plan>();
     Scratch::Scope scope(plan.core.scratch);
-    plan.result.bits = ExtremeOf(plan.tree, plan.tree.Reduce(data.operand[1], scope), data.operand[1], plan.repeatLanes);
+    plan.result.bits =
+        ExtremeOf(plan.tree, plan.tree.Reduce(data.operand[1], scope), data.operand[1], plan.repeatLanes);
     Store(op, data);
 }
 
@@ -107,7 +108,8 @@ void AddInRegister(Lanes& lanes, const VectorOperand& src, const Plan& plan)
 // The scalar unit waits for the accumulator, stores it, and then releases the pipes that may read dst.
 void SumThroughRegister(Core& core, Lanes& lanes, Local dst, Local src)
 {
-    const Plan plan{core, Tree(core, lanes, ReduceType::SUM, src.type, lanes.Width()), core.State<ReduceRegisters>().sum, 0};
+    const Plan plan{core, Tree(core, lanes, ReduceType::SUM, src.type, lanes.Width()),
+                    core.State<ReduceRegisters>().sum, 0};
     AddInRegister(lanes, {src}, plan);
 
     Op store = lanes.NewOp();
@@ -135,7 +137,9 @@ void SumThroughRegister(Core& core, Lanes& lanes, Local dst, Local src)
 void ReportHalfIndex(Core& core, const VectorCall& call, uint32_t index)
 {
     if (Finding* finding = core.Report("bad-parameter", Severity::Error, call.site)) {
-        finding->Says(Text(call.api, ": the result stands at index ", index, ", but a half index holds at most ", kMaxHalfIndex))
+        finding
+            ->Says(Text(call.api, ": the result stands at index ", index, ", but a half index holds at most ",
+                        kMaxHalfIndex))
             .Help("reduce at most 65536 half elements in one call");
     }
 }
@@ -180,8 +184,8 @@ void rt::ReduceTensor(const VectorCall& call, ReduceType type, Local dst, Local 
     Op op = lanes.NewOp();
     op.Add("dst", Access::Write, dst, Region::Run(dst.address, dstBytes)).alignment = static_cast<uint16_t>(dstBytes);
     lanes.Add(op, "src", Access::Read, {src, {1, 16}, {srcRepStride, 16}});
-    op.Add("sharedTmpBuffer", Access::Write, work, Without(spoiled, {dst.address, dst.address + dstBytes}, pieces)).role =
-        Role::Scratch;
+    op.Add("sharedTmpBuffer", Access::Write, work, Without(spoiled, {dst.address, dst.address + dstBytes}, pieces))
+        .role = Role::Scratch;
     op.repeats = RepeatsOfAllRounds(lanes.Repeats(), resultBytes);
     op.compute = sum ? ComputeSum : ComputeExtreme;
     op.taint = TaintResult;

@@ -19,7 +19,8 @@ std::array<uint32_t, count> Places(const RecordLayout& layout, const uint8_t* re
     return Vectorized([=] {
         std::array<uint32_t, count> places{};
         for (uint32_t other = 0; other < count; other++) {
-            for (uint32_t i = 0; i < count; i++) places[i] += (keys[other] > keys[i]) | ((keys[other] == keys[i]) & (other < i));
+            for (uint32_t i = 0; i < count; i++)
+                places[i] += (keys[other] > keys[i]) | ((keys[other] == keys[i]) & (other < i));
         }
         return places;
     });
@@ -57,7 +58,8 @@ void TaintSorted(const Op& op, const Packed& unwritten, const Packed& data)
 {
     move(op, unwritten, data);
     const auto& layout = op.Parameters<RecordLayout>();
-    const size_t dstBytes = op.operands[0].region.bytes / op.repeats, srcBytes = op.operands[1].region.bytes / op.repeats;
+    const size_t dstBytes = op.operands[0].region.bytes / op.repeats,
+                 srcBytes = op.operands[1].region.bytes / op.repeats;
     for (size_t at = 0; at < op.operands[1].region.bytes; at += layout.bytes) {
         if (layout.ScoreBits(unwritten.operand[1] + at) == 0) continue;
         std::fill_n(unwritten.operand[0] + at / srcBytes * dstBytes, dstBytes, 0xFF);
@@ -75,7 +77,8 @@ void AddSource(Core& core, Op& op, const char* name, Local tensor, uint32_t byte
     const Sweep source = EachRepeat(op, tensor, bytes);
     op.Add(name, Access::Read, tensor, source.Whole());
     const Operand& dst = op.operands[0];
-    const Overlap overlap = OverlapOf(EachRepeat(op, dst.local, static_cast<uint32_t>(dst.region.bytes / op.repeats)), source);
+    const Overlap overlap =
+        OverlapOf(EachRepeat(op, dst.local, static_cast<uint32_t>(dst.region.bytes / op.repeats)), source);
     if (overlap == Overlap::AcrossRepeats) ReportOverlap(core, op, op.operandCount - 1, overlap);
 }
 

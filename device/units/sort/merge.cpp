@@ -36,7 +36,10 @@ public:
 
     const Lengths& Taken() const { return taken_; }
     bool Exhausted(uint32_t list) const { return taken_[list] == plan_.lengths[list]; }
-    uint32_t Best() const { return static_cast<uint32_t>(std::max_element(keys_.begin(), keys_.end()) - keys_.begin()); }
+    uint32_t Best() const
+    {
+        return static_cast<uint32_t>(std::max_element(keys_.begin(), keys_.end()) - keys_.begin());
+    }
 
     // The head of a list in the data, or in its shadow.
     const uint8_t* Head(const Packed& in, uint32_t list) const
@@ -117,7 +120,8 @@ void StopAtFirstEnd(Core& core, Plan& plan, const MergeLists& src, Site site)
         ended = merger.Exhausted(list);
     }
     plan.last.taken = merger.Taken();
-    for (uint32_t list = 0; list < plan.lists; list++) plan.lengths[list] = std::min(plan.lengths[list], plan.last.taken[list] + 1);
+    for (uint32_t list = 0; list < plan.lists; list++)
+        plan.lengths[list] = std::min(plan.lengths[list], plan.last.taken[list] + 1);
 }
 
 uint32_t ListsOf(Core& core, const Op& op, int64_t validBit)
@@ -141,7 +145,9 @@ bool CanRepeat(Core& core, const Op& op, const Plan& plan, const MergeLists& src
     if (regular) return true;
     if (Finding* finding = core.Report("bad-parameter", Severity::Warning, op.site)) {
         finding->Says(Text(op.name, ": repeatTimes is ", op.repeats, ", but only one merge is done"))
-            .Help("repeats need four lists of one length that lie end to end, validBit = 15 and no ifExhaustedSuspension");
+            .Help(
+                "repeats need four lists of one length that lie end to end, validBit = 15 and no "
+                "ifExhaustedSuspension");
     }
     return false;
 }
@@ -159,7 +165,11 @@ void Merge(SortRecord record, Local dst, const MergeLists& src, const MrgSort4In
     if (!core.InRange(params.repeatTimes.given, scored ? 0 : 1, UINT8_MAX, op.name, "repeatTimes", site)) return;
     op.repeats = params.repeatTimes;
     if (op.repeats == 0) return;
-    Plan plan{RecordLayout::Of(record, dst.type), {}, ListsOf(core, op, params.validBit.given), 0, core.State<MergeRegister>()};
+    Plan plan{RecordLayout::Of(record, dst.type),
+              {},
+              ListsOf(core, op, params.validBit.given),
+              0,
+              core.State<MergeRegister>()};
     for (uint32_t list = 0; list < plan.lists; list++) {
         if (!core.InRange(params.elementLengths[list].given, 0, kMaxLength, op.name, "elementLengths", site)) return;
         plan.lengths[list] = params.elementLengths[list];
@@ -174,7 +184,8 @@ void Merge(SortRecord record, Local dst, const MergeLists& src, const MrgSort4In
 
     const auto size = static_cast<uint16_t>(plan.layout.bytes);
     const uint64_t step = uint64_t{plan.total} * size;
-    op.Add("dst", Access::Write, dst, Region::Run(dst.address, op.repeats * step)).alignment = scored ? kBlockBytes : size;
+    op.Add("dst", Access::Write, dst, Region::Run(dst.address, op.repeats * step)).alignment =
+        scored ? kBlockBytes : size;
     for (uint32_t list = 0; list < plan.lists; list++) {
         // An empty list is never read, so it need not be a tensor.
         const Local tensor = plan.lengths[list] != 0 ? src.list[list] : dst;

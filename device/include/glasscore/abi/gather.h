@@ -9,7 +9,10 @@ struct GatherMaskParams {
     constexpr GatherMaskParams() = default;
     constexpr GatherMaskParams(Narrow<uint8_t> blockStride, Narrow<uint16_t> repeats, Narrow<uint16_t> repeatStride,
                                Narrow<uint8_t> patternStride)
-        : src0BlockStride(blockStride), repeatTimes(repeats), src0RepeatStride(repeatStride), src1RepeatStride(patternStride)
+        : src0BlockStride(blockStride),
+          repeatTimes(repeats),
+          src0RepeatStride(repeatStride),
+          src1RepeatStride(patternStride)
     {
     }
 

@@ -42,7 +42,11 @@ struct TransDataTo5HDParams {
     constexpr TransDataTo5HDParams() = default;
     constexpr TransDataTo5HDParams(bool dstHigh, bool srcHigh, Narrow<uint8_t> repeats, Narrow<uint16_t> dstStride,
                                    Narrow<uint16_t> srcStride)
-        : dstHighHalf(dstHigh), srcHighHalf(srcHigh), repeatTimes(repeats), dstRepStride(dstStride), srcRepStride(srcStride)
+        : dstHighHalf(dstHigh),
+          srcHighHalf(srcHigh),
+          repeatTimes(repeats),
+          dstRepStride(dstStride),
+          srcRepStride(srcStride)
     {
     }
 
@@ -59,7 +63,8 @@ GLASSCORE_EXPORT void TransposeTile(Local dst, Local src, Site site);
 GLASSCORE_EXPORT void TransposeShaped(Local dst, Local src, Local work, const TransposeParamsExt& params, Site site);
 
 // Each list has kAddressListSize entries: tensors, their addresses, or their addresses in a tensor.
-GLASSCORE_EXPORT void TransposeBlocks(const Local* dst, const Local* src, const TransDataTo5HDParams& params, Site site);
+GLASSCORE_EXPORT void TransposeBlocks(const Local* dst, const Local* src, const TransDataTo5HDParams& params,
+                                      Site site);
 GLASSCORE_EXPORT void TransposeBlocksAt(DType type, const uint64_t* dst, const uint64_t* src,
                                         const TransDataTo5HDParams& params, Site site);
 GLASSCORE_EXPORT void TransposeBlocksListedIn(DType type, Local dst, Local src, const TransDataTo5HDParams& params,

@@ -24,70 +24,92 @@ using glasscore::ReduceOrder;
 using glasscore::ReduceType;
 
 template <typename T, bool isSetMask = true>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, int32_t count, GLASSCORE_SITE)
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               int32_t count, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceSum", PrimT<T>);
-    glasscore::rt::ReduceTensor(glasscore::Counted("ReduceSum", site, count, isSetMask), ReduceType::SUM, dst.Ref(), src.Ref(), sharedTmpBuffer.Ref(), 8, false);
+    glasscore::rt::ReduceTensor(glasscore::Counted("ReduceSum", site, count, isSetMask), ReduceType::SUM, dst.Ref(),
+                                src.Ref(), sharedTmpBuffer.Ref(), 8, false);
 }
 
 template <typename T>
-void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, glasscore::Mask mask, int32_t repeatTime, int32_t srcRepStride, GLASSCORE_SITE)
+void ReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               glasscore::Mask mask, int32_t repeatTime, int32_t srcRepStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceSum", PrimT<T>);
-    glasscore::rt::ReduceTensor(glasscore::Repeated("ReduceSum", site, mask, glasscore::TensorRepeats(repeatTime)), ReduceType::SUM, dst.Ref(), src.Ref(), sharedTmpBuffer.Ref(), srcRepStride, false);
+    glasscore::rt::ReduceTensor(glasscore::Repeated("ReduceSum", site, mask, glasscore::TensorRepeats(repeatTime)),
+                                ReduceType::SUM, dst.Ref(), src.Ref(), sharedTmpBuffer.Ref(), srcRepStride, false);
 }
 
 template <typename T>
-void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, int32_t count, bool calIndex = false, GLASSCORE_SITE)
+void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               int32_t count, bool calIndex = false, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceMax", PrimT<T>);
-    glasscore::rt::ReduceTensor(glasscore::Counted("ReduceMax", site, count), ReduceType::MAX, dst.Ref(), src.Ref(), sharedTmpBuffer.Ref(), 8, calIndex);
+    glasscore::rt::ReduceTensor(glasscore::Counted("ReduceMax", site, count), ReduceType::MAX, dst.Ref(), src.Ref(),
+                                sharedTmpBuffer.Ref(), 8, calIndex);
 }
 
 template <typename T>
-void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, glasscore::Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false, GLASSCORE_SITE)
+void ReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               glasscore::Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceMax", PrimT<T>);
-    glasscore::rt::ReduceTensor(glasscore::Repeated("ReduceMax", site, mask, glasscore::TensorRepeats(repeatTime)), ReduceType::MAX, dst.Ref(), src.Ref(), sharedTmpBuffer.Ref(), srcRepStride, calIndex);
+    glasscore::rt::ReduceTensor(glasscore::Repeated("ReduceMax", site, mask, glasscore::TensorRepeats(repeatTime)),
+                                ReduceType::MAX, dst.Ref(), src.Ref(), sharedTmpBuffer.Ref(), srcRepStride, calIndex);
 }
 
 template <typename T>
-void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, int32_t count, bool calIndex = false, GLASSCORE_SITE)
+void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               int32_t count, bool calIndex = false, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceMin", PrimT<T>);
-    glasscore::rt::ReduceTensor(glasscore::Counted("ReduceMin", site, count), ReduceType::MIN, dst.Ref(), src.Ref(), sharedTmpBuffer.Ref(), 8, calIndex);
+    glasscore::rt::ReduceTensor(glasscore::Counted("ReduceMin", site, count), ReduceType::MIN, dst.Ref(), src.Ref(),
+                                sharedTmpBuffer.Ref(), 8, calIndex);
 }
 
 template <typename T>
-void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer, glasscore::Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false, GLASSCORE_SITE)
+void ReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& sharedTmpBuffer,
+               glasscore::Mask mask, int32_t repeatTime, int32_t srcRepStride, bool calIndex = false, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceMin", PrimT<T>);
-    glasscore::rt::ReduceTensor(glasscore::Repeated("ReduceMin", site, mask, glasscore::TensorRepeats(repeatTime)), ReduceType::MIN, dst.Ref(), src.Ref(), sharedTmpBuffer.Ref(), srcRepStride, calIndex);
+    glasscore::rt::ReduceTensor(glasscore::Repeated("ReduceMin", site, mask, glasscore::TensorRepeats(repeatTime)),
+                                ReduceType::MIN, dst.Ref(), src.Ref(), sharedTmpBuffer.Ref(), srcRepStride, calIndex);
 }
 
 template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
-void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, glasscore::Mask mask, int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, GLASSCORE_SITE)
+void ReduceRepeat(const LocalTensor<T>& dst, const LocalTensor<U>& src, glasscore::Mask mask, int32_t repeatTime,
+                  int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                  ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceRepeat", PrimT<T>);
     static_assert(std::is_same_v<PrimT<T>, PrimT<U>>, "ReduceRepeat needs dst and src of one type");
-    glasscore::rt::ReduceGroups(glasscore::Repeated("ReduceRepeat", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Repeat, reduceType, dstRepStride, srcBlkStride, srcRepStride, order});
+    glasscore::rt::ReduceGroups(
+        glasscore::Repeated("ReduceRepeat", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(),
+        {glasscore::ReduceGroup::Repeat, reduceType, dstRepStride, srcBlkStride, srcRepStride, order});
 }
 
 template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
-void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, glasscore::Mask mask, int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
+void ReduceDataBlock(const LocalTensor<T>& dst, const LocalTensor<U>& src, glasscore::Mask mask, int32_t repeatTime,
+                     int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceDataBlock", PrimT<T>);
     static_assert(std::is_same_v<PrimT<T>, PrimT<U>>, "ReduceDataBlock needs dst and src of one type");
-    glasscore::rt::ReduceGroups(glasscore::Repeated("ReduceDataBlock", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Block, reduceType, dstRepStride, srcBlkStride, srcRepStride});
+    glasscore::rt::ReduceGroups(glasscore::Repeated("ReduceDataBlock", site, mask, {repeatTime, 8}, isSetMask),
+                                dst.Ref(), src.Ref(),
+                                {glasscore::ReduceGroup::Block, reduceType, dstRepStride, srcBlkStride, srcRepStride});
 }
 
 template <ReduceType reduceType, typename T, typename U, bool isSetMask = true>
-void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, glasscore::Mask mask, int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
+void ReducePairElem(const LocalTensor<T>& dst, const LocalTensor<U>& src, glasscore::Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReducePairElem", PrimT<T>);
     static_assert(std::is_same_v<PrimT<T>, PrimT<U>>, "ReducePairElem needs dst and src of one type");
     static_assert(reduceType == ReduceType::SUM, "ReducePairElem takes only ReduceType::SUM");
-    glasscore::rt::ReduceGroups(glasscore::Repeated("ReducePairElem", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Pair, reduceType, dstRepStride, srcBlkStride, srcRepStride});
+    glasscore::rt::ReduceGroups(glasscore::Repeated("ReducePairElem", site, mask, {repeatTime, 8}, isSetMask),
+                                dst.Ref(), src.Ref(),
+                                {glasscore::ReduceGroup::Pair, reduceType, dstRepStride, srcBlkStride, srcRepStride});
 }
 
 template <typename T>
@@ -116,59 +138,86 @@ void GetReduceRepeatMaxMinSpr(T& maxMinValue, GLASSCORE_SITE)
 // The CANN 8 spellings. Those for blocks and pairs take the repeats before the mask.
 
 template <typename T, bool isSetMask = true>
-void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::Mask mask, int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
+void WholeReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceRepeat", PrimT<T>);
-    glasscore::rt::ReduceGroups(glasscore::Repeated("WholeReduceSum", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Repeat, ReduceType::SUM, dstRepStride, srcBlkStride, srcRepStride});
+    glasscore::rt::ReduceGroups(
+        glasscore::Repeated("WholeReduceSum", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(),
+        {glasscore::ReduceGroup::Repeat, ReduceType::SUM, dstRepStride, srcBlkStride, srcRepStride});
 }
 
 template <typename T, bool isSetMask = true>
-void WholeReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::Mask mask, int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, GLASSCORE_SITE)
+void WholeReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                    ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceRepeat", PrimT<T>);
-    glasscore::rt::ReduceGroups(glasscore::Repeated("WholeReduceMax", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Repeat, ReduceType::MAX, dstRepStride, srcBlkStride, srcRepStride, order});
+    glasscore::rt::ReduceGroups(
+        glasscore::Repeated("WholeReduceMax", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(),
+        {glasscore::ReduceGroup::Repeat, ReduceType::MAX, dstRepStride, srcBlkStride, srcRepStride, order});
 }
 
 template <typename T, bool isSetMask = true>
-void WholeReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::Mask mask, int32_t repeatTime, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, GLASSCORE_SITE)
+void WholeReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::Mask mask, int32_t repeatTime,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride,
+                    ReduceOrder order = ReduceOrder::ORDER_VALUE_INDEX, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceRepeat", PrimT<T>);
-    glasscore::rt::ReduceGroups(glasscore::Repeated("WholeReduceMin", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Repeat, ReduceType::MIN, dstRepStride, srcBlkStride, srcRepStride, order});
+    glasscore::rt::ReduceGroups(
+        glasscore::Repeated("WholeReduceMin", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(),
+        {glasscore::ReduceGroup::Repeat, ReduceType::MIN, dstRepStride, srcBlkStride, srcRepStride, order});
 }
 
 template <typename T, bool isSetMask = true>
-void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, int32_t mask, int32_t /*dstBlkStride*/, int32_t srcBlkStride, int32_t dstRepStride, int32_t srcRepStride, GLASSCORE_SITE)
+void RepeatReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, int32_t mask,
+                     int32_t /*dstBlkStride*/, int32_t srcBlkStride, int32_t dstRepStride, int32_t srcRepStride,
+                     GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("RepeatReduceSum", PrimT<T>);
-    glasscore::rt::ReduceGroups(glasscore::Repeated("RepeatReduceSum", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Repeat, ReduceType::SUM, dstRepStride, srcBlkStride, srcRepStride});
+    glasscore::rt::ReduceGroups(
+        glasscore::Repeated("RepeatReduceSum", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(),
+        {glasscore::ReduceGroup::Repeat, ReduceType::SUM, dstRepStride, srcBlkStride, srcRepStride});
 }
 
 template <typename T, bool isSetMask = true>
-void BlockReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, glasscore::Mask mask, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
+void BlockReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, glasscore::Mask mask,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceDataBlock", PrimT<T>);
-    glasscore::rt::ReduceGroups(glasscore::Repeated("BlockReduceSum", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Block, ReduceType::SUM, dstRepStride, srcBlkStride, srcRepStride});
+    glasscore::rt::ReduceGroups(
+        glasscore::Repeated("BlockReduceSum", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(),
+        {glasscore::ReduceGroup::Block, ReduceType::SUM, dstRepStride, srcBlkStride, srcRepStride});
 }
 
 template <typename T, bool isSetMask = true>
-void BlockReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, glasscore::Mask mask, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
+void BlockReduceMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, glasscore::Mask mask,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceDataBlock", PrimT<T>);
-    glasscore::rt::ReduceGroups(glasscore::Repeated("BlockReduceMax", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Block, ReduceType::MAX, dstRepStride, srcBlkStride, srcRepStride});
+    glasscore::rt::ReduceGroups(
+        glasscore::Repeated("BlockReduceMax", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(),
+        {glasscore::ReduceGroup::Block, ReduceType::MAX, dstRepStride, srcBlkStride, srcRepStride});
 }
 
 template <typename T, bool isSetMask = true>
-void BlockReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, glasscore::Mask mask, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
+void BlockReduceMin(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, glasscore::Mask mask,
+                    int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceDataBlock", PrimT<T>);
-    glasscore::rt::ReduceGroups(glasscore::Repeated("BlockReduceMin", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Block, ReduceType::MIN, dstRepStride, srcBlkStride, srcRepStride});
+    glasscore::rt::ReduceGroups(
+        glasscore::Repeated("BlockReduceMin", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(),
+        {glasscore::ReduceGroup::Block, ReduceType::MIN, dstRepStride, srcBlkStride, srcRepStride});
 }
 
 template <typename T, bool isSetMask = true>
-void PairReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, glasscore::Mask mask, int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
+void PairReduceSum(const LocalTensor<T>& dst, const LocalTensor<T>& src, int32_t repeatTime, glasscore::Mask mask,
+                   int32_t dstRepStride, int32_t srcBlkStride, int32_t srcRepStride, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReducePairElem", PrimT<T>);
-    glasscore::rt::ReduceGroups(glasscore::Repeated("PairReduceSum", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(), {glasscore::ReduceGroup::Pair, ReduceType::SUM, dstRepStride, srcBlkStride, srcRepStride});
+    glasscore::rt::ReduceGroups(
+        glasscore::Repeated("PairReduceSum", site, mask, {repeatTime, 8}, isSetMask), dst.Ref(), src.Ref(),
+        {glasscore::ReduceGroup::Pair, ReduceType::SUM, dstRepStride, srcBlkStride, srcRepStride});
 }
 
 template <typename T>
