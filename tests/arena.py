@@ -3,15 +3,17 @@
 from dataclasses import dataclass
 
 import numpy as np
-from hypothesis import strategies as st
-
 from harness import findings_of
+from hypothesis import strategies as st
 
 BYTES = 16384
 COUNT, LEADING, BITS, REGISTER, COUNTER = range(5)
 MASKED = (LEADING, BITS, COUNTER)
 A2, A310B, A310P = "Ascend910B1", "Ascend310B4", "Ascend310P3"
+FLOATS = {2: np.float16, 4: np.float32}
+UNSIGNED = {1: np.uint8, 2: np.uint16, 4: np.uint32}
 seeds = st.integers(0, 2**32 - 1)
+sizes = st.sampled_from([2, 4])
 
 
 @dataclass

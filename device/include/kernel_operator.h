@@ -23,3 +23,8 @@
 #include "glasscore/api/vector_select.h"
 #include "glasscore/api/vector_operators.h"
 #include "glasscore/api/vector_intrinsics.h"
+#include "glasscore/api/reduce.h"
+#include "glasscore/api/gather.h"
+#include "glasscore/api/transpose.h"
+#include "glasscore/api/sort.h"
+#include "glasscore/api/raw_rearrange.h"

@@ -4,22 +4,35 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from arena import (
+    A2,
+    A310B,
+    A310P,
+    BITS,
+    BYTES,
+    COUNT,
+    FLOATS,
+    LEADING,
+    MASKED,
+    REGISTER,
+    UNSIGNED,
+    Arena,
+    Lanes,
+    lanes_of,
+    seeds,
+    sizes,
+)
+from harness import compile_kernels, findings_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
-from arena import A2, A310B, A310P, BITS, BYTES, COUNT, LEADING, MASKED, REGISTER, Arena, Lanes, lanes_of, seeds
-from harness import compile_kernels, findings_of
 
 SUM, MAX, MIN = range(3)
 PAIR, BLOCK, REPEAT = range(3)
 CANN9, CANN8, RAW, REPEAT_REDUCE_SUM = range(4)
 VALUE_INDEX, INDEX_VALUE, ONLY_VALUE, ONLY_INDEX = range(4)
 ORDERS = {A2: range(4), A310B: (VALUE_INDEX, ONLY_VALUE), A310P: (VALUE_INDEX, INDEX_VALUE)}
-FLOATS = {2: np.float16, 4: np.float32}
-UNSIGNED = {2: np.uint16, 4: np.uint32}
 NEUTRAL = {SUM: 0, MAX: -np.inf, MIN: np.inf}
 SRC, DST, WORK = 0, 12288, 15360
-sizes = st.sampled_from([2, 4])
 
 
 def kernels(soc=A2):
