@@ -120,9 +120,8 @@ void ReportLeaks(Core& core, const QueueRecord& queue)
         const bool leavesFlag = slot.filled.raised;
         Finding* finding = core.Report("queue-misuse", leavesFlag ? Severity::Warning : Severity::Note, slot.lastCall);
         if (finding == nullptr) continue;
-        finding->Says("", Describe(slot.state));
-        finding->message =
-            Text("a tensor of ", NameIn(*finding, queue), " is never ", leavesFlag ? "dequeued" : "freed");
+        finding->Says(Text("a tensor of ", NameIn(*finding, queue), " is never ", leavesFlag ? "dequeued" : "freed"),
+                      Describe(slot.state));
         finding->Help(leavesFlag ? Text("its ", slot.queuedWith.Name(), " flag stays set for the next kernel: ",
                                         "DeQue and free every tensor that is enqueued")
                                  : "this is harmless here, but in a loop the queue would run out: call `FreeTensor`");

@@ -211,25 +211,26 @@ class GlobalTensor {
 public:
     using PrimType = PrimT<T>;
 
-    GlobalTensor() { ref_.type = glasscore::kTypeOf<PrimType>; }
+    GlobalTensor() = default;
     // The same bytes as `ref`, taken as T.
-    explicit GlobalTensor(const glasscore::Global& ref, uint64_t size = 0) : ref_(ref), size_(size)
+    explicit GlobalTensor(const glasscore::Global& ref, uint64_t size = 0)
+        : address_(reinterpret_cast<PrimType*>(ref.address)), base_(ref.base), size_(size), hint_(ref.hint)
     {
-        ref_.type = glasscore::kTypeOf<PrimType>;
     }
 
-    const glasscore::Global& Ref() const { return ref_; }
+    glasscore::Global Ref() const { return {At(0), base_, glasscore::kTypeOf<PrimType>, hint_}; }
 
     void SetGlobalBuffer(PrimType* buffer, uint64_t bufferSize = 0)
     {
-        ref_.address = ref_.base = static_cast<uint8_t*>(const_cast<void*>(static_cast<const volatile void*>(buffer)));
+        address_ = buffer;
+        base_ = At(0);
         size_ = bufferSize;
     }
 
     GlobalTensor operator[](uint64_t offset) const
     {
         GlobalTensor rest = *this;
-        rest.ref_.address = At(offset);
+        rest.address_ = GetPhyAddr(offset);
         rest.size_ = offset < size_ ? size_ - offset : 0;
         return rest;
     }
@@ -238,7 +239,7 @@ public:
     GlobalTensor<CAST_T> ReinterpretCast() const
     {
         const uint64_t bytes = glasscore::BytesOfCount<PrimType>(size_);
-        return GlobalTensor<CAST_T>(ref_, glasscore::CountOfBytes<PrimT<CAST_T>>(bytes));
+        return GlobalTensor<CAST_T>(Ref(), glasscore::CountOfBytes<PrimT<CAST_T>>(bytes));
     }
 
     PrimType GetValue(uint64_t offset, GLASSCORE_SITE) const
@@ -248,7 +249,7 @@ public:
 
     void SetValue(uint64_t offset, PrimType value, GLASSCORE_SITE) const
     {
-        void* at = glasscore::rt::WriteGlobal(ref_.base, At(offset), sizeof(PrimType), site);
+        void* at = glasscore::rt::WriteGlobal(base_, At(offset), sizeof(PrimType), site);
         glasscore::StoreElement(at, offset, value);
     }
 
@@ -271,26 +272,29 @@ public:
     {
         GLASSCORE_ON_CHIP("SetL2CacheHint", T);
         using glasscore::L2Hint;
-        ref_.hint = mode == CacheMode::CACHE_MODE_DISABLE      ? L2Hint::Bypass
-                    : mode == CacheMode::CACHE_MODE_PERSISTENT ? L2Hint::Persist
-                                                               : L2Hint::Normal;
+        hint_ = mode == CacheMode::CACHE_MODE_DISABLE      ? L2Hint::Bypass
+                : mode == CacheMode::CACHE_MODE_PERSISTENT ? L2Hint::Persist
+                                                           : L2Hint::Normal;
     }
+
+    PrimType* address_ = nullptr;  // Public, because kernels read it
 
 private:
     // In integers, since a faulty offset may leave the allocation.
     uint8_t* At(uint64_t offset) const
     {
-        const uint64_t address = reinterpret_cast<uint64_t>(ref_.address) + glasscore::BytesOfCount<PrimType>(offset);
+        const uint64_t address = reinterpret_cast<uint64_t>(address_) + glasscore::BytesOfCount<PrimType>(offset);
         return reinterpret_cast<uint8_t*>(address);  // NOLINT(*-no-int-to-ptr)
     }
     const void* Read(uint64_t offset, glasscore::Site site) const
     {
-        return glasscore::rt::ReadGlobal(ref_.base, At(offset), sizeof(PrimType), site);
+        return glasscore::rt::ReadGlobal(base_, At(offset), sizeof(PrimType), site);
     }
 
-    glasscore::Global ref_;
+    uint8_t* base_ = nullptr;
     uint64_t size_ = 0;
     uint16_t shape_ = 0;
+    glasscore::L2Hint hint_ = glasscore::L2Hint::Normal;
 };
 
 }  // namespace AscendC
