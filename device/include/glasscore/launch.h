@@ -78,6 +78,14 @@ template <typename Kernel, typename... Parameters>
 typename Entry<Kernel, void (*)(Parameters...)>::Registrar Entry<Kernel, void (*)(Parameters...)>::registrar
     __attribute__((init_priority(101)));
 
+// For the overloads that stand in for explicit specialisations inside a class.
+template <bool enabled>
+struct EnableIf {};
+template <>
+struct EnableIf<true> {
+    using Type = int;
+};
+
 // A cast to an on-chip pointer goes through one of these.
 template <Position position>
 struct OnChip {

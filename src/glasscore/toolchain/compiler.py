@@ -8,7 +8,7 @@ from pathlib import Path
 from glasscore.toolchain.options import BuildError, refusal
 
 INSTALL_ADVICE = "install g++ (for example `apt install g++`), or set CXX to a g++ or clang++"
-_BINARY_TOOLS = ("ld", "objcopy", "nm", "addr2line")
+_BINARY_TOOLS = ("ld", "objcopy", "nm", "addr2line", "c++filt")
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,6 @@ from pathlib import Path
 
 from glasscore.toolchain import cache
 from glasscore.toolchain.compiler import Compiler
-from glasscore.toolchain.diagnostics.linker import link_findings
 from glasscore.toolchain.options import BuildError, BuildOptions
 from glasscore.toolchain.paths import runtime_library
 from glasscore.toolchain.workshop import Workshop
@@ -22,6 +21,8 @@ def link(objects: Sequence[Path], options: BuildOptions, compiler: Compiler, *, 
         output = workshop.path("module.so" if shared else "program")
         done = workshop.run([*compiler.command, *kind, *objects, *options.link_flags, *runtime, "-o", output])
         if not done.succeeded:
+            from glasscore.toolchain.diagnostics.linker import link_findings
+
             raise BuildError(link_findings(done.messages))
         return cache.keep(output)
 

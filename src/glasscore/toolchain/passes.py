@@ -14,6 +14,8 @@ from glasscore.toolchain.preprocess import Preprocessor
 from glasscore.toolchain.rewrite import Pass
 from glasscore.toolchain.syntax.outline import Outline
 
+_CUBE_ONLY = re.compile(r"^\s*#\s*define\s+ASCENDC_CUBE_ONLY\b", re.MULTILINE)
+
 
 def plan_passes(preprocessor: Preprocessor, options: BuildOptions) -> list[Pass]:
     """The first pass is the one that the host runs."""
@@ -34,7 +36,8 @@ def plan_passes(preprocessor: Preprocessor, options: BuildOptions) -> list[Pass]
     except BuildError:  # An #error for an unknown chip, in a file that was never meant for the host
         host = vector
 
-    tasks = tasks_of([vector] if cube is vector else [vector, cube], options)
+    cube_only = "ASCENDC_CUBE_ONLY" in options.defines or any(map(_CUBE_ONLY.search, preprocessor.user_texts.values()))
+    tasks = tasks_of([vector] if cube is vector else [vector, cube], options, cube_only=cube_only)
     variants = _device_variants(vector, cube, tasks, options)
     raw = any(dereferences_device_pointers(outline) for outline in {*variants.values()})
     if not (vector.kernels or cube.kernels) and host.host_functions:
@@ -65,4 +68,5 @@ def _needs_host_pass(host: Outline, device: Outline, raw: bool) -> bool:
     if host is not device and host.host_functions and host.host_view() != device.host_view():
         return True
     # Instrumenting would slow the host's code down. A wrapper around a launch is not worth a pass.
-    return raw and any(each.name == "main" or "<<" not in device.words_of(each) for each in device.host_functions)
+    bodies = {each.name: "".join(device.words_of(each)) for each in device.host_functions}
+    return raw and any(name == "main" or "<<<" not in body for name, body in bodies.items())

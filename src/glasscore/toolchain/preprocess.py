@@ -7,7 +7,6 @@ from pathlib import Path
 
 from glasscore.toolchain.chip_header import chip_header
 from glasscore.toolchain.compiler import Compiler
-from glasscore.toolchain.diagnostics import compiler_findings
 from glasscore.toolchain.options import BuildError, BuildOptions, refusal
 from glasscore.toolchain.paths import INCLUDE_DIR, is_ours
 from glasscore.toolchain.syntax.tokens import Tokens
@@ -49,7 +48,9 @@ class Preprocessor:
             if not self._read(tokens.user_files):
                 break
         if not done.succeeded:
-            raise BuildError(compiler_findings(self._unmirrored(done.messages), tokens.user_files, self._options.chip))
+            from glasscore.toolchain.diagnostics.compiler import error_findings
+
+            raise BuildError(error_findings(self._unmirrored(done.messages), tokens, self._options.chip))
         self.other_files |= {file for file in tokens.other_files if Path(file).is_file()}
         return tokens
 

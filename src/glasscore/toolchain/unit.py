@@ -1,15 +1,16 @@
 """Compiles one source to one object."""
 
+import os
 import re
 import time
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 
 from glasscore.findings import Finding
 from glasscore.toolchain import cache, dependencies
+from glasscore.toolchain.analysis import restrictions
 from glasscore.toolchain.compiler import Compiler
-from glasscore.toolchain.diagnostics import compiler_findings
 from glasscore.toolchain.link import hide_inline_functions, join_passes
 from glasscore.toolchain.options import BuildError, BuildOptions
 from glasscore.toolchain.passes import plan_passes
@@ -28,8 +29,9 @@ _GCC_FLAGS = [
 ]
 _CLANG_FLAGS = ["-fno-caret-diagnostics", "-ftemplate-backtrace-limit=0", "-Wno-c++11-narrowing", "-Qunused-arguments"]
 # Loads and stores call the runtime's __tsan_* hooks. The sanitizer's own library is never linked.
-_GCC_HOOKS = ["-fsanitize=thread", "--param=tsan-instrument-func-entry-exit=0", "-Wno-tsan"]
-_CLANG_HOOKS = ["-fsanitize=thread", "-fno-sanitize-thread-func-entry-exit", "-fno-sanitize-thread-atomics"]
+_HOOKS = ["-fsanitize=thread", "-fno-threadsafe-statics"]
+_GCC_HOOKS = [*_HOOKS, "--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1", "-Wno-tsan"]
+_CLANG_HOOKS = [*_HOOKS, "-fno-sanitize-thread-func-entry-exit", "-mllvm", "-tsan-distinguish-volatile"]
 _ONLY_GCC_OBJECTS = re.compile("changes meaning of")
 
 
@@ -65,7 +67,28 @@ class _PassBuilder:
         flags = ["-c", *(["-O0", "-g"] if self._options.debug else ["-O1", "-g1"]), *user_flags(self._options)]
         if each.instrumented:
             flags += _CLANG_HOOKS if self._compiler.is_clang else _GCC_HOOKS
-        return self._compile(each, flags)
+        built, findings = self._compile(each, flags)
+        # The vendor's CPU-debug mode allows anything, and sources rely on that under its macros.
+        if each.kind != "Host" and not self._options.cpu_debug and restrictions.is_marked_up(each.outline):
+            findings += restrictions.token_findings(each.outline)
+            if restrictions.may_cross_to_host(each.outline):
+                findings += self._crossings(each)
+        if any(finding.severity == "error" for finding in findings):
+            raise BuildError(findings)
+        return built, findings
+
+    def _crossings(self, each: Pass) -> list[Finding]:
+        from glasscore.toolchain.analysis.call_graph import CallGraph
+
+        # With clang, another folder keeps the names of the user's files whole.
+        flags = ["-S", "-O0", "-g1", "-fno-builtin", "-w", "-fdebug-compilation-dir=/" * self._compiler.is_clang]
+        assembly, _ = self._compile(
+            replace(each, device_only=False), [*user_flags(self._options), *filter(None, flags)]
+        )
+        return CallGraph(os.fsdecode(assembly.read_bytes()), each.outline, self._demangle).findings()
+
+    def _demangle(self, symbols: list[str]) -> list[str]:
+        return self._workshop.require(["c++filt", "--no-params"], "".join(f"{each}\n" for each in symbols)).splitlines()
 
     def _compile(self, each: Pass, flags: Sequence[str]) -> tuple[Path, list[Finding]]:
         text = rewrite(each, self._unit, self._options, for_clang=self._compiler.is_clang)
@@ -76,9 +99,10 @@ class _PassBuilder:
         errors = re.findall(r": error: .*", done.messages)
         if errors and all(map(_ONLY_GCC_OBJECTS.search, errors)):
             done = self._workshop.run([*command, "-fpermissive"])
-        findings = compiler_findings(
-            done.messages, each.tokens.user_files, self._options.chip, failed=not done.succeeded
-        )
+        if done.succeeded and not done.messages:
+            return output, []
+        from glasscore.toolchain.diagnostics.compiler import error_findings, warning_findings
+
         if not done.succeeded:
-            raise BuildError(findings)
-        return output, findings
+            raise BuildError(error_findings(done.messages, each.tokens, self._options.chip))
+        return output, warning_findings(done.messages, each.tokens)

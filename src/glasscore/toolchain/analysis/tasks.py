@@ -45,7 +45,7 @@ def kernel_key(outline: Outline, kernel: Function) -> str:
     return f"{kernel.name} {outline.tokens.location(kernel.name_at)}"
 
 
-def tasks_of(outlines: Sequence[Outline], options: BuildOptions) -> dict[str, Task]:
+def tasks_of(outlines: Sequence[Outline], options: BuildOptions, *, cube_only: bool) -> dict[str, Task]:
     """By kernel_key. `outlines` are the forms that the source takes on different cores."""
     stated: dict[str, Task] = {}
     used: dict[str, set[str]] = defaultdict(set)
@@ -56,7 +56,7 @@ def tasks_of(outlines: Sequence[Outline], options: BuildOptions) -> dict[str, Ta
             used[key] |= reach.words_from(kernel)
             if task := _stated_task(outline, kernel, options):
                 stated[key] = task
-    return {key: stated.get(key) or _inferred_task(words, options) for key, words in used.items()}
+    return {key: stated.get(key) or _inferred_task(words, options, cube_only) for key, words in used.items()}
 
 
 def needs_constant_core_type(outline: Outline) -> bool:
@@ -113,7 +113,7 @@ def _marked_types(outline: Outline, kernel: Function, options: BuildOptions) -> 
     return {keyed[key.rstrip("uUlL")]} if key.rstrip("uUlL") in keyed else default
 
 
-def _inferred_task(words: set[str], options: BuildOptions) -> Task:
+def _inferred_task(words: set[str], options: BuildOptions, cube_only: bool) -> Task:
     if not options.chip.split_cores:
         return Task("Unstated", frozenset({Core.COUPLED}))
     client = any(map(_MATMUL_CLIENT.fullmatch, words))
@@ -123,10 +123,9 @@ def _inferred_task(words: set[str], options: BuildOptions) -> Task:
         # SetKernelMode may yet put it on any core.
         return Task("Unstated", _VECTOR | _CUBE if options.cpu_debug else _VECTOR)
     vector = any(map(_VECTOR_WORK.fullmatch, words)) or "::AIV" in words
-    if "ASCENDC_CUBE_ONLY" in options.defines:
-        client = False
+    vector |= client and not cube_only
     alone = "KERNEL_TYPE_MIX_AIC_1_0" if words & _CROSS_CORE_CALLS else "KERNEL_TYPE_AIC_ONLY"
-    return _BY_KERNEL_TYPE["KERNEL_TYPE_MIX_AIC_1_2" if vector or client else alone]
+    return _BY_KERNEL_TYPE["KERNEL_TYPE_MIX_AIC_1_2" if vector else alone]
 
 
 class _Reach:

@@ -7,6 +7,7 @@ from typing import Literal
 from glasscore.toolchain.analysis.tasks import Core, Task, kernel_key
 from glasscore.toolchain.options import BuildOptions
 from glasscore.toolchain.rewrite import dialect, kernels
+from glasscore.toolchain.rewrite.specializations import convert_specializations
 from glasscore.toolchain.syntax.editor import Editor
 from glasscore.toolchain.syntax.outline import Function, Outline
 from glasscore.toolchain.syntax.tokens import Tokens
@@ -48,6 +49,8 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
     dialect.offer_builtin_functions(editor, outline)
     dialect.check_assembly(editor, outline)
     kernels.rewrite_launches(editor)
+    if not for_clang:
+        convert_specializations(editor, outline)
     for function in outline.definitions:
         if _is_left_out(function, each, options):
             editor.erase(function.body)

@@ -4,12 +4,12 @@ import re
 
 from glasscore.toolchain.analysis.tasks import Core, needs_constant_core_type
 from glasscore.toolchain.options import refusal
-from glasscore.toolchain.syntax.declarations import space_aliases
+from glasscore.toolchain.syntax.declarations import is_cast, space_aliases
 from glasscore.toolchain.syntax.editor import Editor
 from glasscore.toolchain.syntax.outline import Outline
 from glasscore.toolchain.syntax.tokens import BEFORE_EXPRESSION, ON_CHIP_SPACES, QUALIFIERS, Tokens
 
-BUILTIN_FUNCTIONS = ("min", "max", "abs", "sqrt")
+_BUILTIN_FUNCTIONS = ("min", "max", "abs", "sqrt")
 _LOOP_PRAGMA = re.compile(r"#\s*pragma\s+(unroll|nounroll|clang\s+loop)\b")
 _BUILTIN_VARIABLES = {"block_idx": "ReadBlockIndex", "block_num": "ReadBlockCount", "g_coreType": "ReadCoreType"}
 
@@ -52,13 +52,6 @@ def convert_on_chip_casts(editor: Editor, outline: Outline) -> None:
             editor.append(closing, f"({convert})")
 
 
-def is_cast(tokens: Tokens, opening: int) -> bool:
-    """Whether the parentheses, which hold a type, are a cast."""
-    before, after = tokens.words[opening - 1], tokens.words[tokens.partner[opening] + 1]
-    is_call = before == "sizeof" or (tokens.is_name(opening - 1) and before not in BEFORE_EXPRESSION)
-    return not is_call and re.match(r"[\w(&*]|::", after) is not None
-
-
 def resolve_builtin_variables(editor: Editor, outline: Outline, core: Core) -> None:
     """Makes each a plain integer. One whose name the source also declares stays the object of language.h."""
     tokens, words = editor.tokens, editor.tokens.words
@@ -83,7 +76,7 @@ def offer_builtin_functions(editor: Editor, outline: Outline) -> None:
     tokens, words = editor.tokens, editor.tokens.words
     declared = {function.name for function in outline.functions}
     callers = set()
-    for name in BUILTIN_FUNCTIONS:
+    for name in _BUILTIN_FUNCTIONS:
         for at in tokens.find(name):
             if words[at + 1] not in ("(", "<") or words[at - 1] in (".", "->") or _is_declared(tokens, at):
                 continue

@@ -1,9 +1,10 @@
-"""Parameters, and the names that stand for pointers into the device's memories."""
+"""Parameters, casts and the names that stand for types."""
 
+import re
 from typing import NamedTuple
 
 from glasscore.toolchain.syntax.outline import Function, Outline
-from glasscore.toolchain.syntax.tokens import QUALIFIERS, SPACES, Tokens
+from glasscore.toolchain.syntax.tokens import BEFORE_EXPRESSION, QUALIFIERS, SPACES, Tokens
 
 BASIC_TYPES = {"void", "bool", "char", "short", "int", "long", "signed", "unsigned", "float", "double", "auto"}
 MODIFIERS = {"const", "volatile", "__restrict", "__restrict__", "struct", "class", "enum", "typename", *QUALIFIERS}
@@ -42,3 +43,21 @@ def space_aliases(outline: Outline) -> dict[str, str]:
         if space := next((spaces[word] for word in named if word in spaces), None):
             spaces[words[start + 1] if words[start] == "using" else words[end - 1]] = space
     return spaces
+
+
+def template_parameter_names(tokens: Tokens) -> set[str]:
+    """The type parameters of every template in the source."""
+    names = set()
+    for at in tokens.find("template"):
+        if tokens.words[at + 1] == "<" and (closing := tokens.closing_angle(at + 1)):
+            for item in tokens.items(at + 1, closing):
+                if tokens.words[item.start] in ("typename", "class"):
+                    names.add(tokens.words[read_parameter(tokens, item).words[-1]])
+    return names
+
+
+def is_cast(tokens: Tokens, opening: int) -> bool:
+    """Whether the parentheses, which hold a type, are a cast."""
+    before, after = tokens.words[opening - 1], tokens.words[tokens.partner[opening] + 1]
+    is_call = before == "sizeof" or (tokens.is_name(opening - 1) and before not in BEFORE_EXPRESSION)
+    return not is_call and re.match(r"[\w(&*]|::", after) is not None
