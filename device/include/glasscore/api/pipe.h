@@ -243,18 +243,21 @@ using ::GetTPipePtr;
 }
 
 // The members of a pool whose InitBuffer the user writes.
-#define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                                                         \
-public:                                                                                                                \
-    static constexpr ::AscendC::TPosition poolPos = POSITION;                                                          \
-    void Init() { glasscorePool_.buffers = 0; }                                                                        \
-    void Reset(GLASSCORE_SITE) { ::glasscore::rt::ResetPool(glasscorePool_, site); }                                   \
-    ::AscendC::TBufHandle GetBufHandle(uint8_t offset) { return glasscoreHandles_ + offset; }                          \
-    void SetCurAddr(uint32_t curAddr, GLASSCORE_SITE) { ::glasscore::rt::PoolCursor(glasscorePool_, site) = curAddr; } \
-    uint32_t GetCurAddr(GLASSCORE_SITE) { return ::glasscore::rt::PoolCursor(glasscorePool_, site); }                  \
-    void SetCurBufSize(uint8_t curBufSize) { glasscorePool_.buffers = curBufSize; }                                    \
-    uint8_t GetCurBufSize() const { return static_cast<uint8_t>(glasscorePool_.buffers); }                             \
-    ::glasscore::Pool& PoolRef() { return glasscorePool_; }                                                            \
-                                                                                                                       \
-private:                                                                                                               \
-    uint8_t glasscoreHandles_[BUFID_SIZE] = {};                                                                        \
+#define EXTERN_IMPL_BUFPOOL(EXT_BUFPOOL, POSITION, BUFID_SIZE)                                                   \
+public:                                                                                                          \
+    static constexpr ::AscendC::TPosition poolPos = POSITION;                                                    \
+    __aicore__ void Init() { glasscorePool_.buffers = 0; }                                                       \
+    __aicore__ void Reset(GLASSCORE_SITE) { ::glasscore::rt::ResetPool(glasscorePool_, site); }                  \
+    __aicore__ ::AscendC::TBufHandle GetBufHandle(uint8_t offset) { return glasscoreHandles_ + offset; }         \
+    __aicore__ void SetCurAddr(uint32_t curAddr, GLASSCORE_SITE)                                                 \
+    {                                                                                                            \
+        ::glasscore::rt::PoolCursor(glasscorePool_, site) = curAddr;                                             \
+    }                                                                                                            \
+    __aicore__ uint32_t GetCurAddr(GLASSCORE_SITE) { return ::glasscore::rt::PoolCursor(glasscorePool_, site); } \
+    __aicore__ void SetCurBufSize(uint8_t curBufSize) { glasscorePool_.buffers = curBufSize; }                   \
+    __aicore__ uint8_t GetCurBufSize() const { return static_cast<uint8_t>(glasscorePool_.buffers); }            \
+    __aicore__ ::glasscore::Pool& PoolRef() { return glasscorePool_; }                                           \
+                                                                                                                 \
+private:                                                                                                         \
+    uint8_t glasscoreHandles_[BUFID_SIZE] = {};                                                                  \
     ::glasscore::Pool glasscorePool_ = {POSITION, BUFID_SIZE};
