@@ -17,7 +17,8 @@ public:
     enum class Kind : uint8_t {
         Device,       // The host faults on its device address
         HostVisible,  // GmAlloc, or a chip that shares memory with its host: we do not see the host's accesses
-        Borrowed      // Somebody else's array
+        Borrowed,     // Somebody else's array
+        Image         // The program's own variables and constants
     };
 
     struct Layout {

@@ -34,7 +34,7 @@ class Buffers {
 public:
     static constexpr size_t kLimit = 65535;
 
-    void Reset();
+    void Reset(const Chip& chip);
 
     // The id for Local::buffer, or 0 past the limit. Equal buffers from one line share an id, so loops add none.
     uint16_t Add(const Buffer& buffer);
@@ -45,6 +45,8 @@ public:
 
     // The newest buffer that holds the byte, or 0.
     uint16_t At(Space space, uint32_t address) const;
+
+    std::string NameAt(Space space, uint32_t address, Finding& finding) const;
 
     // The id of the BufferKind::Whole buffer of a memory.
     static uint16_t Whole(Space space) { return static_cast<uint16_t>(space); }

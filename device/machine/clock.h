@@ -20,6 +20,14 @@ struct alignas(16) Clock {
     int32_t operator[](Pipe pipe) const { return ticks[static_cast<size_t>(pipe)]; }
     bool Covers(Pipe pipe, uint32_t tick) const { return static_cast<int32_t>(tick) <= (*this)[pipe]; }
 
+    // Takes one pipe's tick from `other`. Whole vectors, since a narrow store would stall the next wide load.
+    void Include(Pipe pipe, const Clock& other)
+    {
+        const Clock copy = other;
+        for (size_t i = 0; i < ticks.size(); i++)
+            ticks[i] = static_cast<int32_t>(i) == static_cast<int32_t>(pipe) ? copy.ticks[i] : ticks[i];
+    }
+
     void Join(const Clock& other)
     {
         const Clock copy = other;  // Rules out aliasing, so that the loop becomes SIMD.
@@ -35,6 +43,16 @@ struct LaunchClock {
     bool Covers(uint32_t core, Pipe pipe, uint32_t tick) const
     {
         return core < cores.size() && cores[core].Covers(pipe, tick);
+    }
+
+    // This clock, and some more work of one core.
+    LaunchClock With(uint32_t core, const Clock& finished) const
+    {
+        LaunchClock clock = *this;
+        clock.cores.resize(std::max<size_t>(cores.size(), core + 1));
+        clock.cores[core].Join(finished);
+        clock.cores[core][Pipe::All] = 0;
+        return clock;
     }
 
     void Join(const LaunchClock& other)

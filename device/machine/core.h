@@ -31,6 +31,8 @@ struct CoreState {
     virtual ~CoreState() = default;
     // The kernel has returned: report what it left behind.
     virtual void OnKernelEnd(Core& /*core*/) {}
+    // A fault has stopped the core instead.
+    virtual void OnStop(Core& /*core*/) {}
 };
 
 extern __thread Core* currentCore __attribute__((tls_model("initial-exec")));
@@ -108,7 +110,6 @@ public:
     const SharedClock& Acquired() const { return acquired_; }
 
     void FlushCache(ByteRange range, Site site);
-    bool WantsSyncEvents() const { return !syncObservers_.empty(); }
     void Notify(const SyncEvent& event)
     {
         for (CoreObserver* observer : syncObservers_) observer->OnSync(*this, event);
@@ -134,7 +135,7 @@ public:
     // For the scheduler.
     void Start(uint32_t index, const void* stackTop);
     void KernelReturned();
-    void End();
+    void End(bool stopped);
     bool Stopped() const { return stopped_; }
     Site LastSite() const { return lastSite_; }
 
@@ -157,10 +158,9 @@ private:
     [[noreturn]] static Core& CalledFromHost(Site site);
     void ReportRange(int64_t value, int64_t least, int64_t most, const char* api, const char* parameter, Site site);
     void ReportWrap(int64_t given, int64_t kept, size_t bits, const char* api, const char* parameter, Site site);
-    Finding* Record(const char* code, Severity severity, Site site, Site other);
+    void Stamp(Finding& finding);
 
     Allocation* FindAllocation(uint64_t address);
-    void IssueSmallGlobal(Op& op, const Operand& operand);
     void ReportDeepStack(Site site);
 
     struct KnownPointer {
@@ -176,7 +176,7 @@ private:
     uint32_t spaceSet_ = 0;
     bool stopped_ = false;
     bool checks_;
-    bool autoSyncs_;
+    bool autoSyncs_ = false;
     uint64_t launchId_;
     uint64_t findingsMade_ = 0;
     uintptr_t stackTop_ = 0;

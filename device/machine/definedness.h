@@ -48,10 +48,13 @@ private:
     bool ReadLocalRun(const Op& op, const Operand& operand, ByteRange run, uint8_t* mask, Origin& origin);
     static bool ReadGlobalRun(const Op& op, const Operand& operand, ByteRange run, uint8_t* mask, Origin& origin);
     void ApplyToGlobal(const Op& op, const Operand& operand, const uint8_t* mask, uint32_t origin);
-    void Report(const Op& op, const Origin& origin, const char* verb, const char* label);
+    void Spoil(const Op& op, const Operand& operand);
+    void ReportUse(const Op& op, const Operand& operand, const Origin& origin);
 
     Core& core_;
     uint32_t started_ = 0;
+    uint32_t spoiler_ = 0;  // The last call that had scratch space, and its Origin
+    uint32_t spoilerOrigin_ = 0;
     std::array<LocalShadow, kSpaceCount> shadows_;
 };
 

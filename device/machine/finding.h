@@ -10,6 +10,8 @@ namespace glasscore {
 
 enum class Severity : uint8_t { Note, Warning, Error };
 
+bool SameSite(Site first, Site second);
+
 struct Location {
     Site site;
     std::string label;
@@ -47,6 +49,11 @@ public:
     // The pointer lasts until the next Add.
     Finding* Add(const char* code, Severity severity, Site site, Site other = Site::None());
 
+    // An error that ended a core or a launch.
+    Finding& AddFatal(const char* code, Site site, Site other = Site::None());
+    // False if there is no error.
+    bool MakeLastErrorFatal();
+
     // Of two descriptions of one fault, keeps the one with the lower `order`, so that threads do not matter.
     void Merge(const Findings& others);
 
@@ -56,7 +63,8 @@ public:
     void Clear() { findings_.clear(); }
 
 private:
-    Finding* Find(const char* code, Severity severity, Site site, Site other);
+    Finding* Find(const char* code, Severity severity, Site site, Site other, bool fatal);
+    Finding& Append(const char* code, Severity severity, Site site, Site other);
 
     std::vector<Finding> findings_;
 };

@@ -9,9 +9,9 @@
 
 #include "glasscore/abi/core.h"
 #include "glasscore/abi/kernel.h"
+#include "machine/flag_board.h"
 #include "machine/global_memory.h"
 #include "machine/observer.h"
-#include "machine/polling.h"
 
 namespace glasscore {
 
@@ -118,6 +118,8 @@ public:
 
 private:
     void PrepareArguments();
+    bool UsesRawPointers() const;
+    AllocationPtr NearestBorrowed(uint64_t address) const;
     Allocation* Pin(AllocationPtr allocation);
 
     const LaunchRequest& request_;
@@ -128,7 +130,6 @@ private:
     std::mutex mutex_;
     std::map<std::type_index, std::unique_ptr<LaunchState>> states_;
     std::map<const Allocation*, AllocationPtr> pinned_;
-    std::vector<AllocationPtr> images_;
     std::vector<std::unique_ptr<LaunchObserver>> observers_;
     std::unique_ptr<Scheduler> scheduler_;
 };

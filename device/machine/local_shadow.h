@@ -1,9 +1,9 @@
 // Which bits of one local memory hold no defined value.
 #pragma once
 
+#include <memory>
 #include <vector>
 
-#include "machine/local_memory.h"
 #include "machine/op.h"
 
 namespace glasscore {
@@ -34,6 +34,7 @@ public:
     // the first: 0 if nothing has been written there.
     bool Read(uint64_t begin, uint64_t end, uint8_t* mask, uint32_t& origin) const;
     void Write(uint64_t begin, uint64_t end, const uint8_t* mask, uint32_t origin);
+    void Spoil(uint64_t begin, uint64_t end, uint32_t origin);
 
 private:
     static bool Bit(const std::vector<uint64_t>& bits, uint64_t block)
@@ -45,8 +46,8 @@ private:
 
     std::vector<uint64_t> suspect_;
     std::vector<uint64_t> masked_;  // A suspect block without this has never been written
-    LazyArray<uint8_t> masks_;
-    LazyArray<uint32_t> origins_;
+    std::unique_ptr<uint8_t[]> masks_;
+    std::unique_ptr<uint32_t[]> origins_;
 };
 
 }  // namespace glasscore

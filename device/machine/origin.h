@@ -1,8 +1,8 @@
 // Where a value that nobody wrote came from.
 #pragma once
 
-#include "machine/buffers.h"
 #include "machine/finding.h"
+#include "machine/settings.h"
 
 namespace glasscore {
 
@@ -16,7 +16,6 @@ struct Origin {
     };
 
     Kind kind;
-    BufferKind bufferKind = BufferKind::Whole;
     Space space = Space::GM;
     Site place = Site::None();    // Where the buffer or allocation was set aside
     const char* label = nullptr;  // The allocation's Label

@@ -59,9 +59,14 @@ public:
     // The pipe stands behind a wait whose set has not come, so what it is given has no known order.
     bool Stalled(Pipe pipe) const { return Before(pipe)[Pipe::All] != 0; }
 
+    // All later work waits for this.
+    void FollowOnAllPipes(const Clock& finished);
+
     void KernelReturned();
 
 private:
+    static constexpr size_t kMaxEarlyWaits = 64;
+
     struct Flag {
         Clock clock;
         Site site = Site::None();
@@ -90,7 +95,6 @@ private:
 
     bool Admit(const char* api, Pipe from, Pipe to, int32_t id, Site site);
     void Follow(Pipe pipe, const Clock& finished);
-    void FollowOnAllPipes(const Clock& finished);
     bool ResolveEarlyWait(Pipe from, Pipe to, int32_t id, Site site);
     Finding& NeverEnds(const EarlyWait& wait);
     [[noreturn]] void StopBehind(int32_t serial);

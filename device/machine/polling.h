@@ -1,61 +1,19 @@
 // Cores that signal through GM by hand: one stores a flag, another reads it until it changes.
 //
-// A read is a poll only if the core would read again on finding the old value. So the first unordered read of a flag
-// is given the old value, as it might be on the chip. A loop then comes back, and is ordered after the store; a
-// kernel that goes on has a race.
+// A read is a poll only if the core would read again on finding the old value. So an unordered read of a flag is
+// given the old value, as it might be on the chip. A loop then comes back, and is ordered after the store; a kernel
+// that goes on has a race.
 #pragma once
 
-#include <atomic>
-#include <map>
-#include <mutex>
-#include <set>
 #include <unordered_map>
 #include <vector>
 
-#include "machine/clock.h"
+#include "machine/flag_board.h"
 #include "machine/op.h"
 
 namespace glasscore {
 
 class Core;
-
-// The small stores of one launch.
-class FlagBoard {
-public:
-    static constexpr uint32_t kMaxFlagBytes = 64;
-
-    struct Store {
-        uint32_t core;
-        Pipe pipe;
-        uint32_t firstTick;  // Of this core's stores here
-        uint64_t sequence;   // Of the first of them
-        Clock finished;      // By the last of them
-        SharedClock acquired;
-        uint32_t bytes;
-        std::array<uint8_t, kMaxFlagBytes> before;  // What the first replaced
-    };
-
-    bool Empty() const { return sequence_.load(std::memory_order_acquire) == 0; }
-    void Post(uint64_t address, const Store& store);
-
-    // Calls visit(address, stores) for the flags that overlap the range, under a lock.
-    template <typename Visit>
-    void ForEach(ByteRange range, Visit&& visit)
-    {
-        const std::lock_guard lock(mutex_);
-        auto flag = flags_.lower_bound(range.begin - (kMaxFlagBytes - 1));
-        for (; flag != flags_.end() && flag->first < range.end; ++flag) visit(flag->first, flag->second);
-    }
-
-    void AddPoll(uint32_t call);
-    bool IsPoll(uint32_t call) const;
-
-private:
-    mutable std::mutex mutex_;
-    std::atomic<uint64_t> sequence_{0};
-    std::map<uint64_t, std::vector<Store>> flags_;
-    std::set<uint32_t> polls_;
-};
 
 // One core's side.
 class Polling {
@@ -66,25 +24,52 @@ public:
     explicit Polling(Core& core) : core_(core) {}
     void Reset();
 
-    // Before the bytes of a small store move. `tick` is the store's. Returns whether it may be a flag.
-    bool WillStore(const Op& op, const Operand& operand, uint32_t tick);
-    // Before a small read. Returns whether it is a poll; then other cores have had a chance to run.
-    bool WillRead(const Op& op, const Operand& operand, bool certain);
-    // After a poll.
-    void Polled(ByteRange range);
-    // Turns `values`, just read by something that is not a poll, into what they were before any unordered store.
-    bool MakeStale(ByteRange range, uint8_t* values);
+    // Whether an op with this GM operand is small enough to store a flag or to poll. Issue then runs and observes it.
+    bool Concerns(const Op& op, const Operand& operand)
+    {
+        const uint64_t limit = operand.Writes() ? FlagBoard::kMaxFlagBytes : kMaxPollBytes;
+        if (operand.end - operand.region.address <= limit && !operand.strays && !op.signals) return true;
+        Forget();
+        return false;
+    }
+    void Issue(Op& op, const Operand& operand);
 
-    void OtherAccess() { lastCall_ = 0; }
-    void CacheFlushed() { flushes_++; }
+    // Before a store, which must be its pipe's next op. Returns whether it may be a flag.
+    bool WillStore(const Op& op, const Operand& operand);
+    // Before a read. Returns whether it is a poll, and lets other cores run if the core is spinning.
+    bool WillRead(const Op& op, const Operand& operand, bool certain);
+    // After a poll has been observed.
+    void Polled(ByteRange range, Site site);
+    // Turns `values`, just read by something that is not a poll, into what they were before any unordered store.
+    bool MakeStale(const Operand& operand, uint8_t* values);
+
+    // The core has done something that no spin loop does.
+    void Forget() { loop_ = {}; }
+    void CacheFlushed() { loop_.flushed = true; }
+    void ReadLocalScalar() { loop_.looked = true; }
 
 private:
+    // Finds a cycle in the core's small GM accesses, by Brent's method.
+    struct Loop {
+        uint64_t anchor = 0;
+        uint32_t steps = 0;
+        uint32_t patience = 0;
+        uint64_t trail = 0;  // A hash of the accesses since the anchor
+        uint64_t lastTrail = 0;
+        uint32_t period = 0;
+        uint32_t misses = 0;
+        uint32_t rounds = 0;  // Equal ones
+        bool flushed = false;
+        bool looked = false;
+        bool flushes = false;  // In each round
+    };
+
+    void Step(const Op& op, uint64_t address);
+    bool Follows(const FlagBoard::Store& store) const;
+
     Core& core_;
-    uint32_t lastCall_ = 0;
-    uint64_t lastAddress_ = 0;  // The first that `lastCall_` read in this stretch
-    uint64_t flushesThen_ = 0;
-    uint64_t flushes_ = 0;
-    uint32_t repeats_ = 0;
+    Loop loop_;
+    bool throughCache_ = false;  // The poll in hand spins on the data cache without flushing it
     std::vector<uint32_t> polls_;
     std::unordered_map<uint32_t, std::vector<uint64_t>> flagsByCall_;
 };

@@ -89,6 +89,8 @@ struct ByteRange {
     uint64_t end = 0;
 
     bool Empty() const { return begin >= end; }
+    uint64_t Bytes() const { return end - begin; }
+    ByteRange Within(const ByteRange& other) const { return {std::max(begin, other.begin), std::min(end, other.end)}; }
     bool Overlaps(const ByteRange& other) const { return begin < other.end && other.begin < end; }
     void Include(const ByteRange& other)
     {

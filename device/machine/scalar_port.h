@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 
 #include "machine/op.h"
 
@@ -9,16 +10,33 @@ namespace glasscore {
 
 class Core;
 
+enum class Route : uint8_t {
+    Tensor,    // The runtime says where the element is
+    Uncached,  // The same, past the data cache
+    Pointer,   // The kernel is about to touch the address itself
+    VolatilePointer
+};
+
+struct ScalarAccess {
+    uint64_t address;
+    uint32_t bytes;
+    Access access;
+    Route route;
+    Site site;
+};
+
 class ScalarPort {
 public:
-    enum class Route : uint8_t { Tensor, Pointer, VolatilePointer };
-
     explicit ScalarPort(Core& core) : core_(core) {}
-    void Reset() { open_ = 0; }
+    void Reset()
+    {
+        open_ = 0;
+        alone_ = false;
+    }
 
     // Each returns where to read or write the element.
-    uint8_t* Local(glasscore::Local tensor, uint64_t address, uint32_t bytes, Access access, Route route, Site site);
-    uint8_t* Global(uint8_t* base, uint64_t address, uint32_t bytes, Access access, Route route, Site site);
+    uint8_t* ToLocal(Local tensor, const ScalarAccess& element);
+    uint8_t* ToGlobal(uint8_t* base, const ScalarAccess& element);
 
     // Shows the accesses so far to the observers. It must precede every other event of the core.
     void Commit()
@@ -27,46 +45,44 @@ public:
     }
 
     // The pointer that the last access through a tensor returned: touching it is no new access.
-    const void* Handed() const { return handed_; }
+    const void* handed = nullptr;
 
 private:
-    static constexpr uint32_t kMaxRuns = 6;
+    static constexpr uint32_t kMaxRuns = 8;
     static constexpr uint32_t kMaxStoreBytes = 1024;
+    static constexpr uint32_t kMaxElementBytes = 64;
 
     struct Run {
-        Site site = Site::None();
+        ScalarAccess first{0, 0, Access::Read, Route::Tensor, Site::None()};
         uint64_t owner;  // The tensor's buffer and lease, or its base
-        uint32_t bytes;
-        Access access;
-        Route route;
-        bool global;
-        bool alone;  // It takes part in cross-core signalling, so no other access may share its wait to be committed
-        uint32_t count;
-        uint32_t accesses;
-        uint64_t first;
         uint64_t last;
         uint64_t stride;
         uint64_t limit;  // Elements that end by here need no further check of bounds, or of definedness in GM
-        uint8_t* host;   // Where address 0 would be
-        Space space;
-        glasscore::Local tensor;
-        Allocation* allocation;
+        uint32_t count;
+        uint32_t accesses;
+        uint8_t* host;  // Where address 0 would be
+        const std::atomic<uint64_t>* flagVersion;
+        uint64_t flagVersionSeen;
+        bool polls;
+        Operand operand;
+        uint32_t call;
         std::array<uint8_t, kMaxStoreBytes> before;  // What its stores to GM replaced
     };
 
-    Run* Extend(uint64_t owner, uint64_t address, uint32_t bytes, Access access, Site site);
-    Run& Open(const Op& op, uint64_t owner, Route route);
-    uint8_t* OpenLocal(glasscore::Local tensor, uint64_t address, uint32_t bytes, Access access, Route route,
-                       Site site);
-    uint8_t* OpenGlobal(uint8_t* base, uint64_t address, uint32_t bytes, Access access, Route route, Site site);
-    uint8_t* Stray(const Op& op, Route route);
+    Run* Extend(uint64_t owner, const ScalarAccess& element);
+    Run& Open(const Op& op, uint64_t owner, const ScalarAccess& element, bool alone);
+    uint8_t* OpenLocal(Local tensor, const ScalarAccess& element);
+    uint8_t* OpenGlobal(uint8_t* base, const ScalarAccess& element);
+    uint8_t* OpenGlobalRead(const Op& op, uint64_t owner, const ScalarAccess& element);
+    uint8_t* Stray(const Op& op, const ScalarAccess& element);
+    uint64_t DefinedUntil(const Operand& operand) const;
     void CommitRuns();
     void CommitRun(const Run& run);
 
     Core& core_;
     uint32_t open_ = 0;
-    const void* handed_ = nullptr;
-    alignas(16) std::array<uint8_t, 64> cell_{};  // Stands in for an element that must not be touched
+    bool alone_ = false;  // The one open run signals between cores, so the next access commits it
+    alignas(16) std::array<uint8_t, kMaxElementBytes> cell_{};  // Stands in for an element
     std::array<Run, kMaxRuns> runs_;
 };
 

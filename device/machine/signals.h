@@ -1,7 +1,7 @@
 // The process's fault and interrupt signals.
 #pragma once
 
-#include <cstdint>
+#include "glasscore/abi/types.h"
 
 namespace glasscore {
 
@@ -14,6 +14,10 @@ struct Fault {
 // `handler` runs in the signal handler, for a fault outside any kernel. If it returns, the handler that was there
 // before ours takes over.
 void OnHostFault(void (*handler)(const Fault& fault));
+
+// Ends the process, for a call into the device model from outside any kernel. `handler` may report it first.
+void OnDeviceCallOnHost(void (*handler)(Site site));
+[[noreturn]] void DeviceCallOnHost(Site site);
 
 // Idempotent. A fault in a kernel abandons its fiber.
 void InstallFaultHandlers();

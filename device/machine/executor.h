@@ -1,0 +1,19 @@
+// Moves and computes the bytes of an op.
+#pragma once
+
+#include "machine/op.h"
+
+namespace glasscore {
+
+class Core;
+
+// The op must have been through Core::Prepare.
+void Execute(Core& core, const Op& op);
+
+// Only atomic sums that round or saturate depend on their order.
+inline bool NeedsTurn(const Op& op) { return op.atomic == Atomic::Add && op.operands[0].type != DType::Int32; }
+
+// Copies the operand's bytes end to end. GM outside its allocation reads as poison.
+void Pack(const Operand& operand, uint8_t* packed);
+
+}  // namespace glasscore
