@@ -1,14 +1,8 @@
 #include "arena.h"
 
 // Calls call(T()) for the unsigned type of the size that the test names.
-template <typename Call>
+template <bool withBytes = false, typename Call>
 __aicore__ void WithType(Arena& arena, Call call)
-{
-    arena.Next() == 2 ? call(uint16_t()) : call(uint32_t());
-}
-
-template <bool withBytes, typename Call>
-__aicore__ void WithAnyType(Arena& arena, Call call)
 {
     const int64_t size = arena.Next();
     if constexpr (withBytes) {
@@ -17,41 +11,43 @@ __aicore__ void WithAnyType(Arena& arena, Call call)
     size == 2 ? call(uint16_t()) : call(uint32_t());
 }
 
-extern "C" __global__ __aicore__ void gather(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void gather(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
-    WithAnyType<__NPU_ARCH__ == 3002>(arena, [&](auto type) {
+    Arena arena(ARENA_ARGUMENTS);
+    WithType<__NPU_ARCH__ == 3002>(arena, [&](auto type) {
         using T = decltype(type);
-        const auto dst = arena.Tensor<T>(), src = arena.Tensor<T>();
-        const auto offsets = arena.Tensor<uint32_t>();
+        const auto dst = arena.NextTensor<T>(), src = arena.NextTensor<T>();
+        const auto offsets = arena.NextTensor<uint32_t>();
         const uint32_t base = arena.Next(), step = arena.Next();
-        if (arena.form == kCount) return Gather(dst, src, offsets, base, arena.mask[0]);
-        arena.Masked([&](auto mask, auto set) {
-            if constexpr (set) {
-                Gather(dst, src, offsets, base, mask, arena.repeats, step);
-            } else if constexpr (__NPU_ARCH__ == 2201) {
-                vgather(Raw(dst), Raw(offsets), reinterpret_cast<uint64_t>(Raw(src)) + base, step, arena.repeats);
-            }
-        });
+        arena.InForm([&](int32_t count) { Gather(dst, src, offsets, base, count); },
+                     [&](auto set, auto mask) {
+                         if constexpr (set) {
+                             Gather(dst, src, offsets, base, mask, arena.Repeats(), step);
+                         } else if constexpr (__NPU_ARCH__ == 2201) {
+                             vgather(Raw(dst), Raw(offsets), reinterpret_cast<uint64_t>(Raw(src)) + base, step,
+                                     arena.Repeats());
+                         }
+                     });
     });
 }
 
-extern "C" __global__ __aicore__ void gather_mask(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void gather_mask(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     WithType(arena, [&](auto type) {
         using T = decltype(type);
-        const auto dst = arena.Tensor<T>(), src = arena.Tensor<T>(), bits = arena.Tensor<T>();
+        const auto dst = arena.NextTensor<T>(), src = arena.NextTensor<T>(), bits = arena.NextTensor<T>();
         const int64_t pattern = arena.Next(), count = arena.Next(), block = arena.Next(), step = arena.Next();
         const int64_t patternStep = arena.Next();
-        const GatherMaskParams params{block, arena.repeats, step, patternStep};
+        const GatherMaskParams params{block, arena.Repeats(), step, patternStep};
         uint64_t kept = 0;
-        if (arena.form == kRegister) {
+        if (arena.Next() != 0) {
 #if __NPU_ARCH__ == 2201
             if (count != 0) SetMaskCount();
             SetVectorMask<T, MaskMode::COUNTER>(0, count);
-            vreducev2(Raw(dst), Raw(src), Raw(bits), arena.repeats, block, pattern, step, patternStep);
+            vreducev2(Raw(dst), Raw(src), Raw(bits), arena.Repeats(), block, pattern, step, patternStep);
             kept = get_rsvd_cnt();
+            SetMaskNorm();
 #endif
         } else if (pattern == 0) {
             GatherMask(dst, src, bits, count != 0, count, params, kept);
@@ -62,26 +58,26 @@ extern "C" __global__ __aicore__ void gather_mask(GM_ADDR image, GM_ADDR wanted,
     });
 }
 
-extern "C" __global__ __aicore__ void transpose(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void transpose(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
-    const auto dst = arena.Tensor<half>(), src = arena.Tensor<half>();
+    Arena arena(ARENA_ARGUMENTS);
+    const auto dst = arena.NextTensor<half>(), src = arena.NextTensor<half>();
     Transpose(dst, src);
 }
 
-extern "C" __global__ __aicore__ void transpose_lists(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void transpose_lists(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
-    WithAnyType<true>(arena, [&](auto type) {
+    Arena arena(ARENA_ARGUMENTS);
+    WithType<true>(arena, [&](auto type) {
         using T = decltype(type);
         const int64_t spelling = arena.Next(), dstHigh = arena.Next(), srcHigh = arena.Next();
         const int64_t dstStep = arena.Next(), srcStep = arena.Next();
-        const TransDataTo5HDParams params(dstHigh, srcHigh, arena.repeats, dstStep, srcStep);
-        const auto table = arena.Tensor<uint64_t>();
+        const TransDataTo5HDParams params(dstHigh, srcHigh, arena.Repeats(), dstStep, srcStep);
+        const auto table = arena.NextTensor<uint64_t>();
         LocalTensor<T> tensors[2][NCHW_CONV_ADDR_LIST_SIZE];
         uint64_t addresses[2][NCHW_CONV_ADDR_LIST_SIZE];
         for (int i = 0; i < 32; i++) {
-            tensors[i / 16][i % 16] = arena.Tensor<T>();
+            tensors[i / 16][i % 16] = arena.NextTensor<T>();
             addresses[i / 16][i % 16] = (uint64_t)tensors[i / 16][i % 16].GetPhyAddr();
             table.SetValue(i, addresses[i / 16][i % 16]);
         }
@@ -92,85 +88,86 @@ extern "C" __global__ __aicore__ void transpose_lists(GM_ADDR image, GM_ADDR wan
 }
 
 #if __NPU_ARCH__ != 3002
-extern "C" __global__ __aicore__ void transpose_shaped(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void transpose_shaped(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
-    WithAnyType<true>(arena, [&](auto type) {
-        const auto dst = arena.Tensor<decltype(type)>(), src = arena.Tensor<decltype(type)>();
-        const auto work = arena.Tensor<uint8_t>();
+    Arena arena(ARENA_ARGUMENTS);
+    WithType<true>(arena, [&](auto type) {
+        const auto dst = arena.NextTensor<decltype(type)>(), src = arena.NextTensor<decltype(type)>();
+        const auto work = arena.NextTensor<uint8_t>();
         const TransposeParamsExt params{arena.Next(), arena.Next(), arena.Next(), arena.Next(),
                                         TransposeType(arena.Next())};
         Transpose(dst, src, work, params);
     });
 }
 
-extern "C" __global__ __aicore__ void brcb(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void brcb(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     WithType(arena, [&](auto type) {
-        const auto dst = arena.Tensor<decltype(type)>(), src = arena.Tensor<decltype(type)>();
+        const auto dst = arena.NextTensor<decltype(type)>(), src = arena.NextTensor<decltype(type)>();
         const int64_t block = arena.Next(), step = arena.Next();
+        [[maybe_unused]] const bool raw = arena.Next();
         if constexpr (__NPU_ARCH__ == 2201) {
-            if (arena.form == kRegister) return vbrcb(Raw(dst), Raw(src), block, step, arena.repeats);
+            if (raw) return vbrcb(Raw(dst), Raw(src), block, step, arena.Repeats());
         }
-        Brcb(dst, src, arena.repeats, {block, step});
+        Brcb(dst, src, arena.Repeats(), {block, step});
     });
 }
 
-extern "C" __global__ __aicore__ void bilinear(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void bilinear(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
-    const auto dst = arena.Tensor<half>(), src = arena.Tensor<half>(), weights = arena.Tensor<half>();
-    const auto offsets = arena.Tensor<uint32_t>();
-    const auto work = arena.Tensor<uint8_t>();
+    Arena arena(ARENA_ARGUMENTS);
+    const auto dst = arena.NextTensor<half>(), src = arena.NextTensor<half>(), weights = arena.NextTensor<half>();
+    const auto offsets = arena.NextTensor<uint32_t>();
+    const auto work = arena.NextTensor<uint8_t>();
     const int64_t terms = arena.Next(), perBlock = arena.Next(), block = arena.Next(), row = arena.Next();
-    arena.Masked([&](auto mask, auto) {
-        BilinearInterpolation(dst, src, offsets, weights, mask, terms, perBlock, block, row, arena.repeats, work);
+    arena.Masked([&](auto, auto mask) {
+        BilinearInterpolation(dst, src, offsets, weights, mask, terms, perBlock, block, row, arena.Repeats(), work);
     });
 }
 #endif
 
 #if __NPU_ARCH__ != 2002
-extern "C" __global__ __aicore__ void gather_blocks(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void gather_blocks(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     WithType(arena, [&](auto type) {
-        const auto dst = arena.Tensor<decltype(type)>(), src = arena.Tensor<decltype(type)>();
-        const auto offsets = arena.Tensor<uint32_t>();
+        const auto dst = arena.NextTensor<decltype(type)>(), src = arena.NextTensor<decltype(type)>();
+        const auto offsets = arena.NextTensor<uint32_t>();
         const int64_t block = arena.Next(), step = arena.Next();
-        if (arena.form == kRegister)
-            return vgatherb(Raw(dst), Raw(offsets), src.GetPhyAddr(), step, block, arena.repeats);
-        Gatherb(dst, src, offsets, arena.repeats, {block, step});
+        [[maybe_unused]] const bool raw = arena.Next();
+        if (raw) return vgatherb(Raw(dst), Raw(offsets), src.GetPhyAddr(), step, block, arena.Repeats());
+        Gatherb(dst, src, offsets, arena.Repeats(), {block, step});
     });
 }
 #endif
 
 #if __NPU_ARCH__ != 2201
-extern "C" __global__ __aicore__ void scatter(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void scatter(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
-    WithAnyType<__NPU_ARCH__ == 3002>(arena, [&](auto type) {
-        const auto dst = arena.Tensor<decltype(type)>(), src = arena.Tensor<decltype(type)>();
-        const auto offsets = arena.Tensor<uint32_t>();
+    Arena arena(ARENA_ARGUMENTS);
+    WithType<__NPU_ARCH__ == 3002>(arena, [&](auto type) {
+        const auto dst = arena.NextTensor<decltype(type)>(), src = arena.NextTensor<decltype(type)>();
+        const auto offsets = arena.NextTensor<uint32_t>();
         const uint32_t base = arena.Next(), step = arena.Next();
-        if (arena.form == kCount) return Scatter(dst, src, offsets, base, arena.mask[0]);
-        arena.Masked([&](auto mask, auto) { Scatter(dst, src, offsets, base, mask, arena.repeats, step); });
+        arena.InForm([&](int32_t count) { Scatter(dst, src, offsets, base, count); },
+                     [&](auto, auto mask) { Scatter(dst, src, offsets, base, mask, arena.Repeats(), step); });
     });
 }
 #endif
 
 #if __NPU_ARCH__ == 2002
-extern "C" __global__ __aicore__ void padding(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void padding(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     WithType(arena, [&](auto type) {
         using T = decltype(type);
-        const auto dst = arena.Tensor<T>(), src = arena.Tensor<T>();
+        const auto dst = arena.NextTensor<T>(), src = arena.NextTensor<T>();
         const int64_t mode = arena.Next(), right = arena.Next();
         const UnaryRepeatParams params{arena.Next(), arena.Next(), arena.Next(), arena.Next()};
-        if (arena.form == kCount) return VectorPadding(dst, src, mode, right, arena.mask[0]);
-        arena.Masked(
-            [&](auto mask, auto set) { VectorPadding<T, set>(dst, src, mode, right, mask, arena.repeats, params); });
+        arena.InForm(
+            [&](int32_t count) { VectorPadding(dst, src, mode, right, count); },
+            [&](auto set, auto mask) { VectorPadding<T, set>(dst, src, mode, right, mask, arena.Repeats(), params); });
     });
 }
 #endif

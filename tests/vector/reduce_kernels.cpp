@@ -14,13 +14,13 @@ __aicore__ int64_t BitsOf(T value)
 template <typename T>
 __aicore__ void Groups(Arena& arena)
 {
-    const auto dst = arena.Tensor<T>(), src = arena.Tensor<T>();
+    const auto dst = arena.NextTensor<T>(), src = arena.NextTensor<T>();
     const int64_t spelling = arena.Next(), group = arena.Next();
     const auto type = static_cast<ReduceType>(arena.Next());
     const auto order = static_cast<ReduceOrder>(arena.Next());
-    const int32_t to = arena.Next(), block = arena.Next(), step = arena.Next(), n = arena.repeats;
+    const int32_t to = arena.Next(), block = arena.Next(), step = arena.Next(), n = arena.Repeats();
     const bool sum = type == ReduceType::SUM, max = type == ReduceType::MAX;
-    arena.Masked([&](auto mask, auto set) {
+    arena.Masked([&](auto set, auto mask) {
         constexpr auto kSum = ReduceType::SUM, kMax = ReduceType::MAX, kMin = ReduceType::MIN;
         if (spelling == kCann9) {
             if (group == kPair) return ReducePairElem<kSum, T, T, set>(dst, src, mask, n, to, block, step);
@@ -38,55 +38,49 @@ __aicore__ void Groups(Arena& arena)
             if (sum) return WholeReduceSum<T, set>(dst, src, mask, n, to, block, step);
             if (max) return WholeReduceMax<T, set>(dst, src, mask, n, to, block, step, order);
             WholeReduceMin<T, set>(dst, src, mask, n, to, block, step, order);
+        } else if constexpr (__NPU_ARCH__ == 2201) {
+            if (spelling == kRepeatReduceSum)
+                return RepeatReduceSum<T, set>(dst, src, n, arena.Mask(), 0, block, to, step);
+            if (group == kPair) return vcpadd(Raw(dst), Raw(src), n, to, block, step);
+            if (group == kBlock && sum) return vcgadd(Raw(dst), Raw(src), n, to, block, step);
+            if (group == kBlock && max) return vcgmax(Raw(dst), Raw(src), n, to, block, step);
+            if (group == kBlock) return vcgmin(Raw(dst), Raw(src), n, to, block, step);
+            if (sum) return vcadd(Raw(dst), Raw(src), n, to, block, step, false);
+            if (max) return vcmax(Raw(dst), Raw(src), n, to, block, step, static_cast<Order_t>(order));
+            vcmin(Raw(dst), Raw(src), n, to, block, step, static_cast<Order_t>(order));
         }
     });
-#if __NPU_ARCH__ == 2201
-    if (spelling == kRepeatReduceSum) RepeatReduceSum(dst, src, n, arena.mask[0], 0, block, to, step);
-    if (spelling == kRaw) {
-        if (group == kPair) return vcpadd(Raw(dst), Raw(src), n, to, block, step);
-        if (group == kBlock && sum) return vcgadd(Raw(dst), Raw(src), n, to, block, step);
-        if (group == kBlock && max) return vcgmax(Raw(dst), Raw(src), n, to, block, step);
-        if (group == kBlock) return vcgmin(Raw(dst), Raw(src), n, to, block, step);
-        if (sum) return vcadd(Raw(dst), Raw(src), n, to, block, step, false);
-        if (max) return vcmax(Raw(dst), Raw(src), n, to, block, step, static_cast<Order_t>(order));
-        vcmin(Raw(dst), Raw(src), n, to, block, step, static_cast<Order_t>(order));
-    }
-#endif
 }
 
 template <typename T>
 __aicore__ void Whole(Arena& arena)
 {
-    const auto dst = arena.Tensor<T>(), src = arena.Tensor<T>(), work = arena.Tensor<T>();
+    const auto dst = arena.NextTensor<T>(), src = arena.NextTensor<T>(), work = arena.NextTensor<T>();
     const auto type = static_cast<ReduceType>(arena.Next());
     const bool index = arena.Next();
-    const int32_t step = arena.Next(), count = arena.mask[0];
-    if (arena.form == kRegister) {
-        SetMaskCount();
-        SetVectorMask<T, MaskMode::COUNTER>(count);
-        return ReduceSum<T, false>(dst, src, work, 1);
-    }
-    if (arena.form == kCount) {
+    const int32_t step = arena.Next();
+    const auto counted = [&](int32_t count) {
         if (type == ReduceType::SUM) return ReduceSum(dst, src, work, count);
         if (type == ReduceType::MAX) return ReduceMax(dst, src, work, count, index);
-        return ReduceMin(dst, src, work, count, index);
-    }
-    arena.Masked([&](auto mask, auto) {
-        if (type == ReduceType::SUM) return ReduceSum(dst, src, work, mask, arena.repeats, step);
-        if (type == ReduceType::MAX) return ReduceMax(dst, src, work, mask, arena.repeats, step, index);
-        ReduceMin(dst, src, work, mask, arena.repeats, step, index);
+        ReduceMin(dst, src, work, count, index);
+    };
+    arena.InForm(counted, [&](auto set, auto mask) {
+        if (!set) return ReduceSum<T, false>(dst, src, work, 1);
+        if (type == ReduceType::SUM) return ReduceSum(dst, src, work, mask, arena.Repeats(), step);
+        if (type == ReduceType::MAX) return ReduceMax(dst, src, work, mask, arena.Repeats(), step, index);
+        ReduceMin(dst, src, work, mask, arena.Repeats(), step, index);
     });
 }
 
 template <typename T>
 __aicore__ void Registers(Arena& arena)
 {
-    const auto dst = arena.Tensor<T>(), src = arena.Tensor<T>();
+    const auto dst = arena.NextTensor<T>(), src = arena.NextTensor<T>();
     T value, index = 0;
-    WholeReduceMin(dst, src, arena.mask[0], arena.repeats, 1, 1, 8);
+    WholeReduceMin(dst, src, arena.Mask(), arena.Repeats(), 1, 1, 8);
 #if __NPU_ARCH__ == 2201
     GetReduceMaxMinCount(value, index);
-    ReduceSum(dst, src, dst, arena.repeats * 256 / sizeof(T));
+    ReduceSum(dst, src, dst, arena.Repeats() * 256 / sizeof(T));
     arena.Return(BitsOf(GetAccVal<T>()));
     vcadd(Raw(dst), Raw(src), 1, 1, 1, 8, true);
     arena.Return(get_acc_val());
@@ -97,21 +91,21 @@ __aicore__ void Registers(Arena& arena)
     arena.Return(BitsOf(index));
 }
 
-extern "C" __global__ __aicore__ void groups(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void groups(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     arena.Next() == 2 ? Groups<half>(arena) : Groups<float>(arena);
 }
 
-extern "C" __global__ __aicore__ void whole(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void whole(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     arena.Next() == 2 ? Whole<half>(arena) : Whole<float>(arena);
 }
 
-extern "C" __global__ __aicore__ void registers(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void registers(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     arena.Next() == 2 ? Registers<half>(arena) : Registers<float>(arena);
 }
 

@@ -3,23 +3,24 @@
 template <typename T>
 __aicore__ void SortGroups(Arena& arena)
 {
-    const auto dst = arena.Tensor<T>(), src = arena.Tensor<T>();
+    const auto dst = arena.NextTensor<T>(), src = arena.NextTensor<T>();
 #if __NPU_ARCH__ == 2002
-    RpSort16(dst, src, arena.repeats);
+    RpSort16(dst, src, arena.Repeats());
 #else
-    Sort32(dst, src, arena.Tensor<uint32_t>(), arena.repeats);
+    Sort32(dst, src, arena.NextTensor<uint32_t>(), arena.Repeats());
 #endif
 }
 
 template <typename T>
 __aicore__ void Merge(Arena& arena)
 {
-    const auto dst = arena.Tensor<T>();
-    const MrgSortSrcList<T> lists{arena.Tensor<T>(), arena.Tensor<T>(), arena.Tensor<T>(), arena.Tensor<T>()};
+    const auto dst = arena.NextTensor<T>();
+    const MrgSortSrcList<T> lists{arena.NextTensor<T>(), arena.NextTensor<T>(), arena.NextTensor<T>(),
+                                  arena.NextTensor<T>()};
     uint16_t lengths[MRG_SORT_ELEMENT_LEN];
     for (uint16_t& length : lengths) length = arena.Next();
     const bool stops = arena.Next();
-    const MrgSort4Info params(lengths, stops, arena.Next(), arena.repeats);
+    const MrgSort4Info params(lengths, stops, arena.Next(), arena.Repeats());
 #if __NPU_ARCH__ == 2002
     MrgSort4(dst, lists, params);
 #else
@@ -30,15 +31,15 @@ __aicore__ void Merge(Arena& arena)
     for (const uint16_t length : lengths) arena.Return(length);
 }
 
-extern "C" __global__ __aicore__ void sort_groups(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void sort_groups(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     arena.Next() == 2 ? SortGroups<half>(arena) : SortGroups<float>(arena);
 }
 
-extern "C" __global__ __aicore__ void merge(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void merge(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     arena.Next() == 2 ? Merge<half>(arena) : Merge<float>(arena);
 }
 
@@ -46,14 +47,14 @@ extern "C" __global__ __aicore__ void merge(GM_ADDR image, GM_ADDR wanted, GM_AD
 template <typename T>
 __aicore__ void MoveField(Arena& arena)
 {
-    const auto proposals = arena.Tensor<T>(), in = arena.Tensor<T>(), out = arena.Tensor<T>();
-    ProposalConcat(proposals, in, arena.repeats, arena.Next());
-    ProposalExtract(out, proposals, arena.repeats, arena.Next());
+    const auto proposals = arena.NextTensor<T>(), in = arena.NextTensor<T>(), out = arena.NextTensor<T>();
+    ProposalConcat(proposals, in, arena.Repeats(), arena.Next());
+    ProposalExtract(out, proposals, arena.Repeats(), arena.Next());
 }
 
-extern "C" __global__ __aicore__ void move_field(GM_ADDR image, GM_ADDR wanted, GM_ADDR words)
+extern "C" __global__ __aicore__ void move_field(ARENA_PARAMETERS)
 {
-    Arena arena(image, wanted, words);
+    Arena arena(ARENA_ARGUMENTS);
     arena.Next() == 2 ? MoveField<half>(arena) : MoveField<float>(arena);
 }
 #endif

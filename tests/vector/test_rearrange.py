@@ -4,26 +4,25 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from arena import (
+from harness import compile_kernels
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from vector.arena import (
     A2,
     A310B,
     A310P,
-    BITS,
     BYTES,
-    COUNT,
-    LEADING,
-    MASKED,
-    REGISTER,
+    INSIDE,
+    OUTSIDE,
     UNSIGNED,
     Arena,
     Lanes,
     lanes_of,
+    repeated,
     seeds,
     sizes,
 )
-from harness import compile_kernels
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from vector.workbench import Kind
 
 DST, TABLE, SRC = 0, 8192, 12288
 TILE, TO_NHWC, TO_NCHW = 10, 11, 12
@@ -49,12 +48,12 @@ def table_for(arena, lanes, offsets):
     arena.view(TABLE, np.uint32)[np.flatnonzero(lanes.selected)] = offsets
 
 
-@pytest.mark.parametrize(("soc", "form"), [(A2, COUNT), (A2, REGISTER), (A310P, COUNT)])
+@pytest.mark.parametrize(("soc", "raw"), [(A2, False), (A2, True), (A310P, False)])
 @few
 @given(seed=seeds, size=sizes, repeats=st.integers(0, 6), block=st.integers(1, 3), gap=st.integers(0, 5))
-def test_brcb(soc, form, seed, size, repeats, block, gap):
+def test_brcb(soc, raw, seed, size, repeats, block, gap):
     arena, step = Arena(seed), 8 * block + gap
-    call = arena.call(kernels(soc).brcb, size, DST, SRC, block, step, lanes=Lanes(form, 0, repeats))
+    call = arena.call(kernels(soc).brcb, size, DST, SRC, block, step, lanes=repeated(repeats))
     values = arena.view(SRC, UNSIGNED[size])[: 8 * repeats]
     blocks(arena, DST).view(UNSIGNED[size])[block_numbers(repeats, block, step)] = values[:, None]
     call.check()
@@ -69,13 +68,13 @@ def test_brcb_spreads_junk_to_one_block_and_refuses_to_work_in_place():
 @given(data=st.data(), seed=seeds, base=st.integers(0, 100), step=st.integers(8, 12), span=st.integers(1, 900))
 def test_gather(soc, data, seed, base, step, span):
     size = data.draw(any_size if soc == A310B else sizes)
-    lanes = data.draw(lanes_of(min(256 // size, 128), (COUNT, *MASKED, *[REGISTER] * (soc == A2))))
+    lanes = data.draw(lanes_of(min(256 // size, 128), (Kind.COUNT, *INSIDE, *OUTSIDE * (soc == A2))))
     arena = Arena(seed)
     picks = arena.random.integers(0, span, lanes.selected.sum())
     table_for(arena, lanes, picks * size)
     call = arena.call(kernels(soc).gather, size, DST, SRC, TABLE, base * size, step, lanes=lanes)
     dst, src = arena.view(DST, UNSIGNED[size]), arena.view(SRC, UNSIGNED[size])
-    dst[lanes.elements(size, 1, step)[lanes.selected]] = src[base + picks]
+    dst[lanes.elements(size, 1, step)] = src[base + picks]
     call.check()
 
 
@@ -89,7 +88,7 @@ def test_gather(soc, data, seed, base, step, span):
     ],
 )
 def test_gather_reports_a_bad_offset_once(offset, junk, code):
-    arena, lanes = Arena(), Lanes(COUNT, 4)
+    arena, lanes = Arena(), Lanes(Kind.COUNT, 4)
     table_for(arena, lanes, [0, BYTES - SRC - 4, offset, 8])
     arena.ignore(TABLE, 16)
     assert arena.call(kernels().gather, 4, DST, SRC, TABLE, 0, 8, lanes=lanes, junk=junk).codes() == [code]
@@ -97,7 +96,7 @@ def test_gather_reports_a_bad_offset_once(offset, junk, code):
 
 @pytest.mark.parametrize(("junk", "spoiled"), [(SRC + 10, [(DST, 2), (DST + 4, 2)]), (SRC + 12, []), (TABLE + 12, [])])
 def test_gather_carries_junk_only_from_what_it_picks(junk, spoiled):
-    arena, lanes = Arena(), Lanes(COUNT, 3, width=128)
+    arena, lanes = Arena(), Lanes(Kind.COUNT, 3, width=128)
     table_for(arena, lanes, [10, 14, 10])
     arena.call(kernels().gather, 2, DST, SRC, TABLE, 0, 8, lanes=lanes, junk=junk).check_spoils(*spoiled)
 
@@ -107,37 +106,35 @@ def test_gather_carries_junk_only_from_what_it_picks(junk, spoiled):
 @given(data=st.data(), seed=seeds, base=st.integers(0, 100), step=st.integers(0, 12))
 def test_scatter(soc, data, seed, base, step):
     size = data.draw(any_size if soc == A310B else sizes)
-    lanes = data.draw(lanes_of(min(256 // size, 128), (COUNT, *MASKED)))
+    lanes = data.draw(lanes_of(min(256 // size, 128), (Kind.COUNT, *INSIDE)))
     arena = Arena(seed)
     places = arena.random.permutation(1000)[: lanes.selected.sum()]
     table_for(arena, lanes, places * size)
     call = arena.call(kernels(soc).scatter, size, DST, SRC, TABLE, base * size, step, lanes=lanes)
     dst, src = arena.view(DST, UNSIGNED[size]), arena.view(SRC, UNSIGNED[size])
-    dst[base + places] = src[lanes.elements(size, 1, step)[lanes.selected]]
+    dst[base + places] = src[lanes.elements(size, 1, step)]
     call.check()
 
 
 def test_scatter_reports_a_repeated_offset():
-    arena, lanes = Arena(), Lanes(COUNT, 3)
+    arena, lanes = Arena(), Lanes(Kind.COUNT, 3)
     table_for(arena, lanes, [8, 4, 8])
     assert arena.call(kernels(A310P).scatter, 4, DST, SRC, TABLE, 0, 8, lanes=lanes).codes() == ["bad-parameter"]
 
 
-@given(
-    seed=seeds, size=sizes, form=st.sampled_from([COUNT, REGISTER]), repeats=st.integers(0, 6), block=st.integers(0, 3)
-)
-def test_gather_blocks(seed, size, form, repeats, block):
+@given(seed=seeds, size=sizes, raw=st.booleans(), repeats=st.integers(0, 6), block=st.integers(0, 3))
+def test_gather_blocks(seed, size, raw, repeats, block):
     arena = Arena(seed)
     picks = arena.random.integers(0, 128, 8 * repeats)
     arena.view(TABLE, np.uint32)[: picks.size] = picks * 32
-    call = arena.call(kernels().gather_blocks, size, DST, SRC, TABLE, block, 25, lanes=Lanes(form, 0, repeats))
+    call = arena.call(kernels().gather_blocks, size, DST, SRC, TABLE, block, 25, lanes=repeated(repeats))
     blocks(arena, DST)[block_numbers(repeats, max(block, 1), 25)] = blocks(arena, SRC)[picks]
     call.check()
 
 
-@pytest.mark.parametrize(("soc", "form"), [(A2, COUNT), (A2, REGISTER), (A310P, COUNT)])
+@pytest.mark.parametrize(("soc", "raw"), [(A2, False), (A2, True), (A310P, False)])
 @given(data=st.data(), seed=seeds, size=sizes, repeats=st.integers(1, 4), count=st.just(0) | st.integers(1, 200))
-def test_gather_mask(soc, form, data, seed, size, repeats, count):
+def test_gather_mask(soc, raw, data, seed, size, repeats, count):
     pattern = data.draw(st.just(0) | st.integers(1, 7 if soc == A2 else 6))
     block, step, pattern_step = (data.draw(st.integers(0, most)) for most in (2, 20, 3))
     arena = Arena(seed)
@@ -152,13 +149,13 @@ def test_gather_mask(soc, form, data, seed, size, repeats, count):
         block,
         step,
         pattern_step,
-        lanes=Lanes(form, 0, repeats),
+        lanes=repeated(repeats),
     )
 
     if count and soc == A310P:
-        rows = Lanes(MASKED[-1], count, 1, 256 // size)
+        rows = Lanes(Kind.COUNTER_INSIDE, count, 1, 256 // size)
     else:
-        rows = Lanes(LEADING, count or 256 // size, repeats, count or 256 // size)
+        rows = Lanes(Kind.LEADING, count or 256 // size, repeats, count or 256 // size)
     repeat, lane = np.indices(rows.selected.shape)
     if pattern:
         keep = np.resize([bit == "1" for bit in PATTERNS[pattern - 1]], rows.width)[lane]
@@ -170,7 +167,7 @@ def test_gather_mask(soc, form, data, seed, size, repeats, count):
 
 
 def test_gather_mask_works_in_place_unless_it_overtakes_its_source():
-    arena, lanes = Arena(), Lanes(COUNT, 0, 4)
+    arena, lanes = Arena(), repeated(4)
     assert arena.call(kernels().gather_mask, 2, SRC + 256, SRC, TABLE, 2, 0, 1, 8, 0, lanes=lanes).codes() == [
         "bad-parameter"
     ]
@@ -194,7 +191,7 @@ def test_gather_mask_minds_junk_only_in_kept_elements_and_used_bits():
 
 @given(data=st.data(), seed=seeds, size=sizes, mode=st.integers(0, 2), right=st.booleans(), block=st.integers(0, 2))
 def test_vector_padding(data, seed, size, mode, right, block):
-    lanes = data.draw(lanes_of(256 // size, (COUNT, *MASKED, REGISTER)))
+    lanes = data.draw(lanes_of(256 // size, (Kind.COUNT, *INSIDE, *OUTSIDE)))
     arena = Arena(seed)
     call = arena.call(kernels(A310P).padding, size, DST, SRC, mode, right, 2, block, 17, 9, lanes=lanes)
     source = blocks(arena, SRC).view(UNSIGNED[size])
@@ -203,16 +200,14 @@ def test_vector_padding(data, seed, size, mode, right, block):
     if mode == 2:
         padded[:, [0, -1]] = 0
     padding = (padded[:, -width:] if right else padded[:, :width]).ravel()
-    arena.view(DST, UNSIGNED[size])[lanes.elements(size, 2, 17)[lanes.selected]] = padding[
-        lanes.elements(size, block, 9)[lanes.selected]
-    ]
+    arena.view(DST, UNSIGNED[size])[lanes.elements(size, 2, 17)] = padding[lanes.elements(size, block, 9)]
     call.check()
 
 
 @pytest.mark.parametrize("soc", [A2, A310P])
 @few
 @given(
-    lanes=lanes_of(128, (LEADING, BITS), 3),
+    lanes=lanes_of(128, (Kind.LEADING, Kind.BITS)),
     seed=seeds,
     terms=st.integers(1, 3),
     per_block=st.booleans(),
@@ -230,7 +225,7 @@ def test_bilinear_interpolation(soc, lanes, seed, terms, per_block, block):
     shape = (lanes.repeats, terms, 8 if per_block else 1, 1)
     products = source[picks] * weights[: np.prod(shape)].reshape(shape)
     sums = np.add.accumulate(products, axis=1)[:, -1].reshape(-1, 128)
-    arena.view(DST, np.float16)[lanes.elements(2, block, 17)[lanes.selected]] = sums[lanes.selected]
+    arena.view(DST, np.float16)[lanes.elements(2, block, 17)] = sums[lanes.selected]
     arena.ignore(work, TABLE - work)
     call.check()
 
@@ -290,7 +285,7 @@ def test_trans_data(spelling, seed, size, dst_high, src_high, repeats, step):
     arena = Arena(seed)
     to, source = arena.random.permutation(32)[:16], SRC // 32 + arena.random.integers(0, 60, 16)
     arguments = size, spelling, dst_high, src_high, 32, step, TABLE, *to * 32, *source * 32
-    call = arena.call(kernels().transpose_lists, *arguments, lanes=Lanes(repeats=repeats))
+    call = arena.call(kernels().transpose_lists, *arguments, lanes=repeated(repeats))
     memory = blocks(arena, 0).view(UNSIGNED[size])
     written, read = (slice(16 * (high and size == 1), 16 + 16 * (high and size == 1)) for high in (dst_high, src_high))
     for repeat in [1] if repeats == 1 else range(repeats):
@@ -305,5 +300,5 @@ def test_trans_data_checks_every_entry(spelling, last, code):
     arena = Arena()
     arena.wanted[:] = 0
     addresses = *range(0, 512, 32), *range(SRC, SRC + 480, 32), last
-    call = arena.call(kernels().transpose_lists, 2, spelling, 0, 0, 16, 1, TABLE, *addresses, lanes=Lanes(repeats=2))
+    call = arena.call(kernels().transpose_lists, 2, spelling, 0, 0, 16, 1, TABLE, *addresses, lanes=repeated(2))
     assert call.codes() == [code]

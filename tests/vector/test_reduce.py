@@ -1,20 +1,21 @@
 """Reductions against NumPy, bit for bit, in the manual's order of addition."""
 
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
 import pytest
-from arena import (
+from harness import compile_kernels, findings_of
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from vector.arena import (
     A2,
     A310B,
     A310P,
-    BITS,
     BYTES,
-    COUNT,
     FLOATS,
-    LEADING,
-    MASKED,
-    REGISTER,
+    INSIDE,
+    OUTSIDE,
     UNSIGNED,
     Arena,
     Lanes,
@@ -22,9 +23,7 @@ from arena import (
     seeds,
     sizes,
 )
-from harness import compile_kernels, findings_of
-from hypothesis import given, settings
-from hypothesis import strategies as st
+from vector.workbench import Kind
 
 SUM, MAX, MIN = range(3)
 PAIR, BLOCK, REPEAT = range(3)
@@ -45,6 +44,12 @@ def filled(seed, size, kind=SUM):
     source = arena.view(SRC, FLOATS[size])[: DST // size]
     source[:] = arena.random.normal(0, 8, source.size) if kind == SUM else arena.random.integers(-40, 40, source.size)
     return arena, source
+
+
+def table_of(values, lanes, kind):
+    table = np.full(lanes.selected.shape, NEUTRAL[kind], values.dtype)
+    table[lanes.selected] = values
+    return table
 
 
 def pairwise(values):
@@ -69,7 +74,7 @@ def reduced(values, kind):
 
 def work_bytes(lanes, size, kind, with_index):
     """The manual's formula."""
-    repeats = max(lanes.mask // lanes.width, 1) if lanes.form == COUNT else len(lanes.selected)
+    repeats = max(lanes.mask // lanes.width, 1) if lanes.kind == Kind.COUNT else len(lanes.selected)
     rounds = [repeats if kind == SUM else 2 * repeats]
     if with_index:
         rounds.append(-(-rounds[0] // lanes.width) * 2)
@@ -85,18 +90,18 @@ def test_groups(soc, group, data, seed, size, to, block, step):
     kind = SUM if group == PAIR else data.draw(st.sampled_from([SUM, MAX, MIN]))
     indexed = group == REPEAT and kind != SUM
     order = data.draw(st.sampled_from(ORDERS[soc])) if indexed else ONLY_VALUE
-    lanes = data.draw(lanes_of(256 // size, (*MASKED, REGISTER)))
+    lanes = data.draw(lanes_of(256 // size, (*INSIDE, *OUTSIDE)))
     spellings = [CANN9, CANN8]
-    if soc == A2 and lanes.form == REGISTER:
+    if soc == A2 and lanes.kind in OUTSIDE:
         spellings.append(RAW)
-    if soc == A2 and (lanes.form, group, kind) == (LEADING, REPEAT, SUM):
+    if soc == A2 and (lanes.kind, group, kind) == (Kind.LEADING, REPEAT, SUM):
         spellings.append(REPEAT_REDUCE_SUM)
     arena, source = filled(seed, size, kind)
     spelling = data.draw(st.sampled_from(spellings))
     call = arena.call(kernels(soc).groups, size, DST, SRC, spelling, group, kind, order, to, block, step, lanes=lanes)
 
     shape = (len(lanes.selected), -1, {PAIR: 2, BLOCK: 32 // size, REPEAT: lanes.width}[group])
-    values = np.where(lanes.selected, source[lanes.elements(size, block, step)], FLOATS[size](NEUTRAL[kind]))
+    values = table_of(source[lanes.elements(size, block, step)], lanes, kind)
     value, index = reduced(values.reshape(shape), kind)
     written = lanes.selected.reshape(shape).any(-1)
     if soc == A310B:
@@ -117,27 +122,29 @@ def test_groups(soc, group, data, seed, size, to, block, step):
 @settings(max_examples=120)
 @given(data=st.data(), seed=seeds, size=sizes, kind=st.sampled_from([SUM, MAX, MIN]), index=st.booleans())
 def test_whole_tensor(soc, data, seed, size, kind, index):
-    lanes = data.draw(lanes_of(256 // size, (COUNT, LEADING, BITS), most_repeats=48))
+    lanes = data.draw(lanes_of(256 // size, (Kind.COUNT, Kind.LEADING, Kind.BITS)))
     step = 8
-    if lanes.form != COUNT:
-        lanes.repeats = data.draw(st.sampled_from([lanes.repeats, 70, 300]))
+    if lanes.counts:
+        lanes = replace(lanes, mask=lanes.mask + data.draw(st.sampled_from([0, 30, 36])) * lanes.width)
+    else:
+        lanes = replace(lanes, repeats=data.draw(st.sampled_from([lanes.repeats, 70, 300])))
         step = data.draw(st.integers(0, min(12, 370 // lanes.repeats)))
     index = index and kind != SUM
-    accumulates = (soc, kind, lanes.form) == (A2, SUM, COUNT)
+    accumulates = (soc, kind, lanes.kind) == (A2, SUM, Kind.COUNT)
     needed = 0 if accumulates else work_bytes(lanes, size, kind, index)
     arena, source = filled(seed, size, kind)
     dst = DST + 2 * size
     call = arena.call(kernels(soc).whole, size, dst, SRC, BYTES - max(needed, 32), kind, index, step, lanes=lanes)
 
     elements = lanes.elements(size, 1, step)
-    values = np.where(lanes.selected, source[elements], FLOATS[size](NEUTRAL[kind]))
+    values = table_of(source[elements], lanes, kind)
     if kind == SUM:
         value = (in_turn if accumulates else pairwise)(pairwise(values))
     else:
-        value, position = reduced(values.ravel(), kind)
+        value, position = reduced(source[elements], kind)
     arena.view(dst, FLOATS[size])[0] = value
     if index:
-        arena.view(dst, UNSIGNED[size])[1] = elements.ravel()[position]
+        arena.view(dst, UNSIGNED[size])[1] = elements[position]
     arena.ignore(BYTES - needed, needed)
     call.check()
     if needed:
@@ -147,14 +154,14 @@ def test_whole_tensor(soc, data, seed, size, kind, index):
 
 def test_sum_takes_its_count_from_the_mask_register():
     arena, source = filled(1, 4)
-    call = arena.call(kernels().whole, 4, DST, SRC, WORK, SUM, 0, 8, lanes=Lanes(REGISTER, 192))
+    call = arena.call(kernels().whole, 4, DST, SRC, WORK, SUM, 0, 8, lanes=Lanes(Kind.COUNTER_OUTSIDE, 192))
     arena.view(DST, np.float32)[0] = in_turn(pairwise(source[:192].reshape(3, 64)))
     call.check()
 
 
 def test_result_work_and_source_may_be_one_tensor():
     arena, source = filled(2, 4, MAX)
-    call = arena.call(kernels().whole, 4, SRC, SRC, SRC, MAX, 1, 8, lanes=Lanes(COUNT, 640))
+    call = arena.call(kernels().whole, 4, SRC, SRC, SRC, MAX, 1, 8, lanes=Lanes(Kind.COUNT, 640))
     source[0], source.view(np.uint32)[1] = source[:640].max(), source[:640].argmax()
     arena.ignore(8, 120)
     call.check()
@@ -166,7 +173,7 @@ def test_result_work_and_source_may_be_one_tensor():
 def test_half_sum_overflows_or_saturates_at_each_step(soc, total):
     arena = Arena()
     arena.view(SRC, np.float16)[:4] = [60000, 60000, -30000, 100]
-    lanes = Lanes(LEADING, 4)
+    lanes = Lanes(Kind.LEADING, 4)
     call = arena.call(kernels(soc).groups, 2, DST, SRC, CANN8, BLOCK, SUM, 0, 1, 1, 8, lanes=lanes)
     arena.view(DST, np.float16)[0] = total
     call.check()
@@ -176,7 +183,7 @@ def test_half_sum_overflows_or_saturates_at_each_step(soc, total):
 def test_first_nan_is_the_extreme(kind):
     arena, source = filled(3, 4)
     source[[5, 9, 70, 200]] = [np.inf, -np.inf, np.nan, np.nan]
-    call = arena.call(kernels().whole, 4, DST, SRC, WORK, kind, 1, 8, lanes=Lanes(COUNT, 256))
+    call = arena.call(kernels().whole, 4, DST, SRC, WORK, kind, 1, 8, lanes=Lanes(Kind.COUNT, 256))
     arena.view(DST, np.uint32)[:2] = [0x7FFFFFFF, 70]
     arena.ignore(WORK, 64)
     call.check()
@@ -187,7 +194,7 @@ def test_first_nan_is_the_extreme(kind):
 def test_result_registers(soc, size):
     arena, source = filled(4, size)
     rows = source[: 5 * 256 // size].reshape(5, -1)
-    call = arena.call(kernels(soc).registers, size, DST, SRC, lanes=Lanes(LEADING, rows.shape[1], 5))
+    call = arena.call(kernels(soc).registers, size, DST, SRC, lanes=Lanes(Kind.LEADING, rows.shape[1], 5))
     arena.ignore(DST, 64)
     sums = [in_turn(pairwise(rows)), pairwise(rows[0])] if soc == A2 else []
     expected = [*np.array([*sums, rows.min()]).view(UNSIGNED[size]), rows.argmin() if soc == A2 else 0]
@@ -197,13 +204,13 @@ def test_result_registers(soc, size):
 def test_junk_in_a_result_register_is_reported():
     arena, _ = filled(5, 4)
     arena.wanted[:] = 0
-    call = arena.call(kernels(A310P).registers, 4, DST, SRC, lanes=Lanes(LEADING, 64, 2), junk=300)
+    call = arena.call(kernels(A310P).registers, 4, DST, SRC, lanes=Lanes(Kind.LEADING, 64, 2), junk=300)
     assert call.codes() == ["uninitialized"]
 
 
 @given(data=st.data(), group=st.sampled_from([PAIR, BLOCK, REPEAT]))
 def test_junk_spoils_only_its_own_group(data, group):
-    lanes = data.draw(lanes_of(64, MASKED, most_repeats=3))
+    lanes = data.draw(lanes_of(64, INSIDE))
     element = data.draw(st.integers(0, lanes.selected.size - 1))
     arena, _ = filled(6, 4)
     call = arena.call(kernels().groups, 4, DST, SRC, CANN8, group, SUM, 0, 1, 1, 8, lanes=lanes, junk=4 * element)
@@ -216,19 +223,19 @@ def test_junk_spoils_only_its_own_group(data, group):
 def test_junk_spoils_a_whole_reduction_only_within_its_count(kind, element, spoiled):
     arena, _ = filled(7, 4)
     arena.ignore(WORK, 32)
-    call = arena.call(kernels().whole, 4, DST, SRC, WORK, kind, 0, 8, lanes=Lanes(COUNT, 100), junk=4 * element)
+    call = arena.call(kernels().whole, 4, DST, SRC, WORK, kind, 0, 8, lanes=Lanes(Kind.COUNT, 100), junk=4 * element)
     call.check_spoils(*spoiled)
 
 
 @pytest.mark.parametrize(
     ("soc", "dst", "group", "order", "lanes", "codes"),
     [
-        (A2, SRC, REPEAT, ONLY_VALUE, Lanes(LEADING, 64, 4), []),
-        (A2, SRC + 256, REPEAT, ONLY_VALUE, Lanes(LEADING, 64, 4), ["bad-parameter"]),
-        (A2, DST, REPEAT, ONLY_VALUE, Lanes(LEADING, 64, 256), ["bad-parameter"]),
-        (A2, DST + 4, REPEAT, VALUE_INDEX, Lanes(LEADING, 64), ["misaligned"]),
-        (A2, DST + 16, BLOCK, ONLY_VALUE, Lanes(LEADING, 64), ["misaligned"]),
-        (A310B, DST, REPEAT, ONLY_INDEX, Lanes(LEADING, 64), ["not-on-chip"]),
+        (A2, SRC, REPEAT, ONLY_VALUE, Lanes(Kind.LEADING, 64, 4), []),
+        (A2, SRC + 256, REPEAT, ONLY_VALUE, Lanes(Kind.LEADING, 64, 4), ["bad-parameter"]),
+        (A2, DST, REPEAT, ONLY_VALUE, Lanes(Kind.LEADING, 64, 256), ["bad-parameter"]),
+        (A2, DST + 4, REPEAT, VALUE_INDEX, Lanes(Kind.LEADING, 64), ["misaligned"]),
+        (A2, DST + 16, BLOCK, ONLY_VALUE, Lanes(Kind.LEADING, 64), ["misaligned"]),
+        (A310B, DST, REPEAT, ONLY_INDEX, Lanes(Kind.LEADING, 64), ["not-on-chip"]),
     ],
 )
 def test_limits(soc, dst, group, order, lanes, codes):

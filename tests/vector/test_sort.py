@@ -4,10 +4,18 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from arena import A2, A310P, FLOATS, Arena, Lanes, seeds, sizes
 from harness import compile_kernels
 from hypothesis import given
 from hypothesis import strategies as st
+from vector.arena import (
+    A2,
+    A310P,
+    FLOATS,
+    Arena,
+    repeated,
+    seeds,
+    sizes,
+)
 
 DST, SRC, INDICES = 0, 8192, 14336
 
@@ -46,7 +54,7 @@ def test_sort32(seed, size, repeats):
     arena = Arena(seed)
     scores = scores_for(arena, size, (repeats, 32))
     arena.view(SRC, FLOATS[size])[: scores.size] = scores.ravel()
-    call = arena.call(kernels().sort_groups, size, DST, SRC, INDICES, lanes=Lanes(repeats=repeats))
+    call = arena.call(kernels().sort_groups, size, DST, SRC, INDICES, lanes=repeated(repeats))
     order = (descending(scores) + 32 * np.arange(repeats)[:, None]).ravel()
     result = arena.view(DST, np.uint32).reshape(-1, 2)[: order.size]
     result[:, 0], result[:, 1] = scores.ravel().view(f"u{size}")[order], arena.view(INDICES, np.uint32)[order]
@@ -57,7 +65,7 @@ def test_sort32(seed, size, repeats):
 def test_junk_in_a_score_spoils_its_repeat_and_junk_in_an_index_travels(junk, spoiled):
     arena = Arena()
     arena.view(SRC, np.float32)[:96] = np.arange(96)
-    arena.call(kernels().sort_groups, 4, DST, SRC, INDICES, lanes=Lanes(repeats=3), junk=junk).check_spoils(spoiled)
+    arena.call(kernels().sort_groups, 4, DST, SRC, INDICES, lanes=repeated(3), junk=junk).check_spoils(spoiled)
 
 
 @given(seed=seeds, size=sizes, repeats=st.integers(0, 6), dst=st.sampled_from([DST, SRC]))
@@ -65,7 +73,7 @@ def test_sort_proposals(seed, size, repeats, dst):
     arena = Arena(seed)
     rows, scores = records(arena, SRC, size, A310P)
     scores[:] = scores_for(arena, size, scores.size)
-    call = arena.call(kernels(A310P).sort_groups, size, dst, SRC, lanes=Lanes(repeats=repeats))
+    call = arena.call(kernels(A310P).sort_groups, size, dst, SRC, lanes=repeated(repeats))
     order = (descending(scores.reshape(-1, 16)[:repeats]) + 16 * np.arange(repeats)[:, None]).ravel()
     records(arena, dst, size, A310P)[0][: order.size] = rows[order]
     call.check()
@@ -74,7 +82,7 @@ def test_sort_proposals(seed, size, repeats, dst):
 @given(seed=seeds, size=sizes, repeats=st.integers(0, 6), put=st.integers(0, 5), take=st.integers(0, 5))
 def test_proposal_fields(seed, size, repeats, put, take):
     arena, count = Arena(seed), 16 * repeats
-    call = arena.call(kernels(A310P).move_field, size, DST, SRC, INDICES, put, take, lanes=Lanes(repeats=repeats))
+    call = arena.call(kernels(A310P).move_field, size, DST, SRC, INDICES, put, take, lanes=repeated(repeats))
     rows = records(arena, DST, size, A310P)[0][:count]
     rows[:, put] = arena.view(SRC, rows.dtype)[:count]
     arena.view(INDICES, rows.dtype)[:count] = rows[:, take]
@@ -103,7 +111,7 @@ def test_merge(soc, data, seed, size, lists, stops):
 def test_merge_repeats(soc, size):
     arena = Arena()
     addresses, _ = sorted_lists(arena, size, soc, [10] * 12)
-    call = arena.call(kernels(soc).merge, size, DST, *addresses[:4], *[10] * 4, 0, 15, lanes=Lanes(repeats=3))
+    call = arena.call(kernels(soc).merge, size, DST, *addresses[:4], *[10] * 4, 0, 15, lanes=repeated(3))
     rows, scores = records(arena, SRC, size, soc)
     order = descending(scores[:120].reshape(3, 40)) + 40 * np.arange(3)[:, None]
     records(arena, DST, size, soc)[0][:120] = rows[order.ravel()]
@@ -123,6 +131,6 @@ def test_junk_in_a_list_spoils_a_merge_from_when_it_is_compared(stops, spoiled):
 )
 def test_merge_limits(dst, length, valid, repeats):
     call = Arena().call(
-        kernels().merge, 4, dst, SRC, SRC + 32, 0, 0, 4, length, 0, 0, 0, valid, lanes=Lanes(repeats=repeats)
+        kernels().merge, 4, dst, SRC, SRC + 32, 0, 0, 4, length, 0, 0, 0, valid, lanes=repeated(repeats)
     )
     assert call.codes() == ["bad-parameter"]
