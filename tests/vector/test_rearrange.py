@@ -53,15 +53,15 @@ def table_for(arena, lanes, offsets):
 @given(seed=seeds, size=sizes, repeats=st.integers(0, 6), block=st.integers(1, 3), gap=st.integers(0, 5))
 def test_brcb(soc, raw, seed, size, repeats, block, gap):
     arena, step = Arena(seed), 8 * block + gap
-    call = arena.call(kernels(soc).brcb, size, DST, SRC, block, step, lanes=repeated(repeats))
+    call = arena.call(kernels(soc).brcb, size, DST, SRC, block, step, raw, lanes=repeated(repeats))
     values = arena.view(SRC, UNSIGNED[size])[: 8 * repeats]
     blocks(arena, DST).view(UNSIGNED[size])[block_numbers(repeats, block, step)] = values[:, None]
     call.check()
 
 
 def test_brcb_spreads_junk_to_one_block_and_refuses_to_work_in_place():
-    Arena().call(kernels().brcb, 2, DST, SRC, 1, 8, junk=SRC + 6).check_spoils((DST + 96, 32))
-    assert Arena().call(kernels().brcb, 2, SRC, SRC, 1, 8).codes() == ["bad-parameter"]
+    Arena().call(kernels().brcb, 2, DST, SRC, 1, 8, False, junk=SRC + 6).check_spoils((DST + 96, 32))
+    assert Arena().call(kernels().brcb, 2, SRC, SRC, 1, 8, False).codes() == ["bad-parameter"]
 
 
 @pytest.mark.parametrize("soc", [A2, A310B])
@@ -127,7 +127,7 @@ def test_gather_blocks(seed, size, raw, repeats, block):
     arena = Arena(seed)
     picks = arena.random.integers(0, 128, 8 * repeats)
     arena.view(TABLE, np.uint32)[: picks.size] = picks * 32
-    call = arena.call(kernels().gather_blocks, size, DST, SRC, TABLE, block, 25, lanes=repeated(repeats))
+    call = arena.call(kernels().gather_blocks, size, DST, SRC, TABLE, block, 25, raw, lanes=repeated(repeats))
     blocks(arena, DST)[block_numbers(repeats, max(block, 1), 25)] = blocks(arena, SRC)[picks]
     call.check()
 
@@ -149,6 +149,7 @@ def test_gather_mask(soc, raw, data, seed, size, repeats, count):
         block,
         step,
         pattern_step,
+        raw,
         lanes=repeated(repeats),
     )
 
@@ -161,17 +162,17 @@ def test_gather_mask(soc, raw, data, seed, size, repeats, count):
         keep = np.resize([bit == "1" for bit in PATTERNS[pattern - 1]], rows.width)[lane]
     else:
         keep = np.unpackbits(arena.view(TABLE, np.uint8), bitorder="little")[repeat * pattern_step * 256 + lane] == 1
-    kept = arena.view(SRC, UNSIGNED[size])[rows.elements(size, block, step)[keep & rows.selected]]
+    kept = arena.view(SRC, UNSIGNED[size])[rows.elements(size, block, step)[keep[rows.selected]]]
     arena.view(DST, UNSIGNED[size])[: kept.size] = kept
     assert call.check()[0] == kept.size
 
 
 def test_gather_mask_works_in_place_unless_it_overtakes_its_source():
     arena, lanes = Arena(), repeated(4)
-    assert arena.call(kernels().gather_mask, 2, SRC + 256, SRC, TABLE, 2, 0, 1, 8, 0, lanes=lanes).codes() == [
+    assert arena.call(kernels().gather_mask, 2, SRC + 256, SRC, TABLE, 2, 0, 1, 8, 0, False, lanes=lanes).codes() == [
         "bad-parameter"
     ]
-    call = arena.call(kernels().gather_mask, 2, SRC, SRC, TABLE, 2, 0, 1, 8, 0, lanes=lanes)
+    call = arena.call(kernels().gather_mask, 2, SRC, SRC, TABLE, 2, 0, 1, 8, 0, False, lanes=lanes)
     values = arena.view(SRC, np.uint16)
     values[:256] = values[1:512:2].copy()
     call.check()
@@ -179,7 +180,7 @@ def test_gather_mask_works_in_place_unless_it_overtakes_its_source():
 
 def test_gather_mask_minds_junk_only_in_kept_elements_and_used_bits():
     def call(pattern, count, junk):
-        return Arena().call(kernels().gather_mask, 2, DST, SRC, TABLE, pattern, count, 1, 8, 0, junk=junk)
+        return Arena().call(kernels().gather_mask, 2, DST, SRC, TABLE, pattern, count, 1, 8, 0, False, junk=junk)
 
     call(1, 0, SRC + 8).check_spoils((DST + 4, 2))
     call(1, 0, SRC + 10).check_spoils()
@@ -209,14 +210,14 @@ def test_vector_padding(data, seed, size, mode, right, block):
 @given(
     lanes=lanes_of(128, (Kind.LEADING, Kind.BITS)),
     seed=seeds,
-    terms=st.integers(1, 3),
+    terms=st.integers(1, 2),
     per_block=st.booleans(),
     block=st.integers(1, 2),
 )
 def test_bilinear_interpolation(soc, lanes, seed, terms, per_block, block):
-    arena, weights_at, work = Arena(seed), TABLE + 1024, 2048
-    source, weights = blocks(arena, SRC).view(np.float16), arena.view(weights_at, np.float16)[:72]
-    source[:], weights[:] = arena.random.normal(size=source.shape), arena.random.normal(size=72)
+    arena, weights_at, work = Arena(seed), TABLE + 1024, 2816
+    source, weights = blocks(arena, SRC).view(np.float16), arena.view(weights_at, np.float16)[:80]
+    source[:], weights[:] = arena.random.normal(size=source.shape), arena.random.normal(size=80)
     picks = arena.random.integers(0, 128, (lanes.repeats, terms, 8))
     arena.view(TABLE, np.uint32)[: picks.size] = picks.ravel() * 32
     call = arena.call(
@@ -299,6 +300,6 @@ def test_trans_data(spelling, seed, size, dst_high, src_high, repeats, step):
 def test_trans_data_checks_every_entry(spelling, last, code):
     arena = Arena()
     arena.wanted[:] = 0
-    addresses = *range(0, 512, 32), *range(SRC, SRC + 480, 32), last
-    call = arena.call(kernels().transpose_lists, 2, spelling, 0, 0, 16, 1, TABLE, *addresses, lanes=repeated(2))
+    addresses = *range(SRC, SRC + 480, 32), last, *range(0, 512, 32)
+    call = arena.call(kernels().transpose_lists, 2, spelling, 0, 0, 16, 16, TABLE, *addresses, lanes=repeated(2))
     assert call.codes() == [code]
