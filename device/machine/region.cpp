@@ -8,7 +8,8 @@ namespace glasscore {
 Region Region::Pieces(uint64_t address, const Piece* pieces, uint32_t count)
 {
     if (count == 0) return Run(address, 0);
-    if (count == 1) return Run(address + pieces[0].offset, pieces[0].bytes);
+    // The address stays the operand's own, since that is what must be aligned.
+    if (count == 1 && pieces[0].offset == 0) return Run(address, pieces[0].bytes);
     Region region = Run(address, 0);
     for (uint32_t i = 0; i < count; i++) region.run += pieces[i].bytes;
     region.bytes = region.run;
