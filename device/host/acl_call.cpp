@@ -4,10 +4,8 @@ namespace glasscore {
 
 AclCall::Failure& AclCall::LastFailure()
 {
-    // Never destroyed: static destructors make ACL calls after a thread's own have run.
-    static thread_local Failure* failure = nullptr;
-    if (failure == nullptr) failure = new Failure;
-    return *failure;
+    static thread_local Failure failure;
+    return failure;
 }
 
 aclError AclCall::Run(const std::function<void(AclCall&)>& body, const char* name, const void* caller)
@@ -31,7 +29,12 @@ void AclCall::Refuse(aclError code, const std::string& why, const std::string& h
     Fail(code, why);
 }
 
-void AclCall::Fail(aclError code, const std::string& why) const { throw Failure{code, Text(name, ": ", why)}; }
+void AclCall::Fail(aclError code, const std::string& why) const
+{
+    Failure failure{code, false};
+    Text(name, ": ", why).copy(failure.message.data(), failure.message.size() - 1);
+    throw Failure(failure);
+}
 
 Context& AclCall::CurrentContext() const
 {

@@ -1,6 +1,7 @@
 // What every ACL function does around its own work: the lock, the caller's site, and errors as return codes.
 #pragma once
 
+#include <array>
 #include <functional>
 
 #include "acl/acl.h"
@@ -14,7 +15,8 @@ public:
     // The thread's last failure, for aclGetRecentErrMsg and aclrtGetLastError.
     struct Failure {
         aclError code = ACL_SUCCESS;
-        std::string message;
+        bool read = true;
+        std::array<char, 512> message{};  // No destructor, since static destructors make ACL calls too
     };
     static Failure& LastFailure();
 

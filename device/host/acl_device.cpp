@@ -102,10 +102,8 @@ aclError aclrtGetVersion(int32_t* majorVersion, int32_t* minorVersion, int32_t* 
 
 const char* aclGetRecentErrMsg()
 {
-    static thread_local std::array<char, 1024> text;
-    const std::string message = std::exchange(AclCall::LastFailure().message, "");
-    text[message.copy(text.data(), text.size() - 1)] = '\0';
-    return message.empty() ? nullptr : text.data();
+    AclCall::Failure& failure = AclCall::LastFailure();
+    return std::exchange(failure.read, true) ? nullptr : failure.message.data();
 }
 
 aclError aclrtPeekAtLastError(aclrtLastErrLevel /*level*/) { return AclCall::LastFailure().code; }

@@ -1,8 +1,5 @@
 #include "host/launches.h"
 
-#include <cstdio>
-#include <iostream>
-
 #include "machine/text.h"
 
 namespace glasscore {
@@ -18,17 +15,6 @@ LaunchRequest RequestFor(const Kernel& kernel, const Settings& settings, int64_t
     request.blocks = blocks;
     request.site = site;
     return request;
-}
-
-LaunchResult RunAndPrint(const LaunchRequest& request)
-{
-    LaunchResult result = RunLaunch(request);
-    if (!result.printed.empty()) {
-        std::cout.flush();
-        std::fwrite(result.printed.data(), 1, result.printed.size(), stdout);
-        std::fflush(stdout);
-    }
-    return result;
 }
 
 std::string LaunchJson(const LaunchRequest& request, const LaunchResult& result)

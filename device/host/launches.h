@@ -8,9 +8,6 @@ namespace glasscore {
 
 LaunchRequest RequestFor(const Kernel& kernel, const Settings& settings, int64_t blocks, Site site);
 
-// Runs it, and prints the kernel's output after all that the program has printed.
-LaunchResult RunAndPrint(const LaunchRequest& request);
-
 // The "launch" object of record.h.
 std::string LaunchJson(const LaunchRequest& request, const LaunchResult& result);
 

@@ -1,6 +1,6 @@
 // Launches by a program: <<<>>> and ICPU_RUN_KF.
-#include <csignal>
-#include <cstring>
+#include <cstdio>
+#include <iostream>
 
 #include "glasscore/abi/cpu_debug.h"
 #include "host/freeing.h"
@@ -27,6 +27,15 @@ std::atomic<uint64_t> debugTilingKey{0};
 {
     process.Fatal("bad-parameter", site).Says(why).Help(help);
     process.Abort();
+}
+
+// After all that the program has printed, through either library.
+void Print(const std::string& text)
+{
+    if (text.empty()) return;
+    std::cout.flush();
+    std::fwrite(text.data(), 1, text.size(), stdout);
+    std::fflush(stdout);
 }
 
 Task SubmitTask(Process& process, const Kernel& kernel, const Configuration& launch)
@@ -78,7 +87,8 @@ void RunConfigured(const Kernel& kernel, const Configuration& launch, void* cons
 
     if (process.settings.chip.hostSharesMemory) process.guard.OpenAll();
     process.settings.timeoutSeconds = process.SecondsLeft();
-    const LaunchResult result = RunAndPrint(request);
+    const LaunchResult result = RunLaunch(request);
+    Print(result.printed);
     process.RecordLaunch(
         kernel.name, launch.blocks, LaunchJson(request, result),
         hostPointers.Explain(result.findings, launch.stream ? Allocator::Device : Allocator::CpuDebug));
