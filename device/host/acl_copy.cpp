@@ -94,8 +94,6 @@ struct Copy {
 // The stream of an asynchronous call, where null is the default one.
 using Queue = std::optional<aclrtStream>;
 
-uint64_t Length(ByteRange range) { return range.end - range.begin; }
-
 // A call that uses ordinary host memory returns only when it is done, even if it is asynchronous.
 void WaitFor(const AclCall& call, const Task& task)
 {
@@ -122,7 +120,7 @@ void CheckDirection(const AclCall& call, aclrtMemcpyKind kind, const Side& to, c
 
 void CopyRow(const Side& to, const Side& from, uint64_t row)
 {
-    const uint64_t bytes = std::min(Length(to.Row(row)), Length(from.Row(row)));
+    const uint64_t bytes = std::min(to.Row(row).Bytes(), from.Row(row).Bytes());
     if (bytes == 0) return;
     std::memmove(to.Data(row), from.Data(row), bytes);
     if (to.Global() != nullptr && from.Global() != nullptr) {
@@ -154,7 +152,7 @@ void Run(const AclCall& call, const Copy& copy, Queue queue)
             from.Global()->FindHostWrites();
         }
         for (uint64_t row = 0; row < copy.rows && !to.OnDevice(); row++) {
-            from.Global()->HostReads(from.Offsets(row, Length(from.Row(row))), call.site, process.findings);
+            from.Global()->HostReads(from.Offsets(row, from.Row(row).Bytes()), call.site, process.findings);
         }
         from.NoteRead();
     }
@@ -190,7 +188,7 @@ void Fill(const AclCall& call, void* pointer, size_t room, int32_t value, size_t
     if (count == 0) return;
     const Side to(call, "destination", pointer, count, count, 1);
     const Task task = queue ? call.OnStream(*queue) : call.OnHost();
-    const uint64_t bytes = Length(to.Row(0));
+    const uint64_t bytes = to.Row(0).Bytes();
     if (to.Pageable()) {
         WaitFor(call, task);
     } else {

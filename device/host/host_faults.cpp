@@ -16,6 +16,7 @@ namespace {
 
 constexpr int kMaxFrames = 32;
 constexpr uint64_t kNullPageBytes = 4096;
+constexpr size_t kSignalStackBytes = 256 << 10;
 constexpr unsigned kSecondsToReport = 10;
 
 // Code sites are return addresses, which lie just past their instruction.
@@ -79,12 +80,27 @@ void ReportFault(const Fault& fault)
     process.Abort();
 }
 
+void ReportDeviceCall(Site site)
+{
+    const Process::Turn turn;
+    Finding& finding = turn.process.Fatal("compile-error", site);
+    finding.Says("the host called device code, which runs only inside a kernel");
+    finding.Help("move the call into a `__global__` function, and launch that with `<<<>>>`");
+    turn.process.Abort();
+}
+
 // Before main, so that a crash ahead of the first ACL call has its line too.
 __attribute__((constructor)) void WatchForFaults()
 {
     if (std::getenv(kSettingsVariable) == nullptr) return;
     OnHostFault(ReportFault);
+    OnDeviceCallOnHost(ReportDeviceCall);
     InstallFaultHandlers();
+
+    // So that the main thread's stack overflow can be reported.
+    static std::array<char, kSignalStackBytes> memory;
+    const stack_t stack{memory.data(), 0, memory.size()};
+    sigaltstack(&stack, nullptr);
 }
 
 }  // namespace

@@ -41,14 +41,16 @@ Findings HostPointers::Explain(const Findings& findings, Allocator wanted) const
 {
     Findings explained;
     for (const Finding& original : findings.All()) {
-        Finding* finding = explained.Add(original.code, original.severity, original.site, original.other);
+        Finding* finding = original.fatal
+                               ? &explained.AddFatal(original.code, original.site, original.other)
+                               : explained.Add(original.code, original.severity, original.site, original.other);
         if (finding == nullptr) continue;
         *finding = original;
         for (const StandIn& standIn : standIns_) {
             const std::string name = standIn.allocation->Label();
             if (std::strcmp(original.code, "gm-out-of-bounds") != 0 || original.message.find(name) == std::string::npos)
                 continue;
-            finding->locations.clear();
+            finding->locations.resize(1, original.locations.front());
             finding->Says(name + " points to host memory, which the chip cannot reach", "used here");
             finding->Also(launch_, "passed here")
                 .Help(Text("allocate it with `", wanted, "`, and copy the data there"));

@@ -100,9 +100,7 @@ Finding* Process::Report(const char* code, Severity severity, Site site, Site ot
 Finding& Process::Fatal(const char* code, Site site, Site other)
 {
     Publish();
-    Finding& finding = *findings.Add(code, Severity::Error, site, other);
-    finding.fatal = true;
-    return finding;
+    return findings.AddFatal(code, site, other);
 }
 
 void Process::RecordLaunch(const std::string& kernel, int64_t blocks, const std::string& json, const Findings& found)
