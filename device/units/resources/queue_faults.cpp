@@ -115,7 +115,7 @@ void ReportLeaks(Core& core, const QueueRecord& queue)
 {
     if (queue.type.plain || !queue.active) return;
     for (const Slot& slot : queue.slots) {
-        if (slot.state == SlotState::Free) continue;
+        if (slot.state == SlotState::Free && !slot.filled.raised) continue;
         // An event that nobody waits for outlives the kernel; a buffer that nobody frees does no harm.
         const bool leavesFlag = slot.filled.raised;
         Finding* finding = core.Report("queue-misuse", leavesFlag ? Severity::Warning : Severity::Note, slot.lastCall);
