@@ -56,3 +56,9 @@ def test_elements_shapes_and_traits(module):
 def test_tensor_list(module):
     words = np.array([56, 2, 7, 7, 2 | 1 << 32, 2, 3, 0, 0], np.uint64)
     assert facts(module.tensor_list, 5, words, np.arange(6, dtype=np.int32) * 10) == [2, 2, 3, 6, 50]
+
+
+@pytest.mark.parametrize("form", [0, 1], ids=["assigned", "bound to a reference"])
+def test_stores_through_the_call_operator_are_seen(form):
+    references = compile_kernels(Path(__file__).with_name("references.cpp"), defines={"FORM": form})
+    assert facts(references.through_references, 8) == list(range(8))

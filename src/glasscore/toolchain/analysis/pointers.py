@@ -12,7 +12,8 @@ from glasscore.toolchain.syntax.outline import Function, Outline
 from glasscore.toolchain.syntax.tokens import BEFORE_EXPRESSION
 from glasscore.toolchain.syntax.variables import Variable, Variables
 
-_API_THAT_GIVES_A_POINTER = re.compile(r"(?!GetTPipePtr)Get\w*(Addr|Ptr|Work[sS]pace)")
+_API_THAT_GIVES_A_POINTER = re.compile(r"(?!GetTPipePtr)Get\w*(Addr|Ptr|Work[sS]pace)|address_")
+_STORES = re.compile(r"[-+*/%&|^]?=|<<|>|\+\+|--")  # `<<=` and `>>=` are two words each
 _COPIES_BYTES = re.compile(r"(__builtin_)?mem(cpy|move|set|cmp)(_s)?")
 
 _Holder = Variable | str  # A name stands for what the functions of that name return
@@ -51,7 +52,31 @@ class _DevicePointers:
                 return True
             if word == "(" and _COPIES_BYTES.fullmatch(words[at - 1]) and self._has(self._inside(at), function):
                 return True
+            if word == "(" and self._may_store_to_element(at, function):
+                return True
         return False
+
+    def _may_store_to_element(self, opening: int, function: Function) -> bool:
+        """Whether this is `tensor(index)`, which gives a reference into device memory, used as more than a value."""
+        tokens, words = self._tokens, self._words
+        name_at, after = self._name_before(opening), tokens.partner[opening] + 1
+        if _STORES.fullmatch(words[after]) and (words[after] not in ("<<", ">") or words[after + 1] in ("=", ">=")):
+            return name_at is None or words[name_at] not in ("if", "for", "while")
+        if name_at is None or name_at in self._variables.all or opening not in function.body:
+            return False
+        if not self._variables.named_at(name_at, function):
+            return False
+        while words[name_at - 1] in (".", "->"):
+            name_at -= 2
+        before = words[name_at - 1]
+        if before in ("++", "--", "&") or (before == "=" and words[name_at - 3] in ("&", "&&")):
+            return True
+        if before not in ("(", ",") or words[after] not in (")", ","):
+            return False
+        while words[after] != ")" and after < function.end:
+            after = max(after, tokens.partner.get(after, after)) + 1
+        callee = self._name_before(tokens.partner.get(after, after))
+        return callee is not None and words[callee] in self._functions
 
     def _sources(self) -> Iterator[_Holder]:
         words = self._words
