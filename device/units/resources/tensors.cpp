@@ -7,6 +7,7 @@
 
 #include "glasscore/abi/tensor.h"
 #include "glasscore/api/half.h"
+#include "machine/launch.h"
 #include "units/resources/resources.h"
 
 namespace glasscore {
@@ -28,6 +29,8 @@ struct TensorNotes : CoreState {
     std::map<uint16_t, int32_t> tags;  // By buffer
     uint8_t* systemWorkspace = nullptr;
 };
+
+bool WatchesPointers(const Core& core) { return core.launch().KernelOf(core.Identity().kind).rawPointers; }
 
 std::vector<uint8_t> BytesIn(Core& core, Local tensor, uint64_t bytes, Site site)
 {
@@ -62,6 +65,22 @@ namespace rt {
 Local StaticTensor(Position position, uint32_t address, uint64_t bytes, Site site)
 {
     return resources::PlaceTensor(Core::Current(site), position, BufferKind::Static, address, bytes, site);
+}
+
+void* ReferToLocal(Local tensor, uint64_t offset, uint32_t bytes, Site site)
+{
+    Core& core = Core::Current(site);
+    const uint64_t address = tensor.address + offset;
+    // The hooks know no tensor, so one that strays from its buffer is reported here.
+    const bool inside = core.buffers.Knows(tensor.buffer) && address >= core.buffers[tensor.buffer].begin &&
+                        address + bytes <= core.buffers[tensor.buffer].end;
+    if (inside && WatchesPointers(core)) return LocalPointer(tensor.position, address);
+    return const_cast<void*>(ReadLocal(tensor, offset, bytes, site));
+}
+
+void* ReferToGlobal(uint8_t* base, uint8_t* address, uint32_t bytes, Site site)
+{
+    return WatchesPointers(Core::Current(site)) ? address : const_cast<void*>(ReadGlobal(base, address, bytes, site));
 }
 
 uint16_t KeepShape(const ShapeInfo& shape, Site site)

@@ -35,6 +35,11 @@ namespace rt {
 // A tensor at an address of the kernel's own choice.
 GLASSCORE_EXPORT Local StaticTensor(Position position, uint32_t address, uint64_t bytes, Site site);
 
+// What `tensor(index)` refers to. A reference cannot tell a load from a store, so source that may store through one
+// is built with pointer hooks, which see the access itself. In any other source it is a load.
+GLASSCORE_EXPORT void* ReferToLocal(Local tensor, uint64_t offset, uint32_t bytes, Site site);
+GLASSCORE_EXPORT void* ReferToGlobal(uint8_t* base, uint8_t* address, uint32_t bytes, Site site);
+
 // The id for Local::shape, and back. Id 0 is the empty shape.
 GLASSCORE_EXPORT uint16_t KeepShape(const ShapeInfo& shape, Site site);
 GLASSCORE_EXPORT ShapeInfo KeptShape(uint16_t id, Site site);

@@ -29,15 +29,6 @@ constexpr uint64_t CountOfBytes(uint64_t bytes)
     return kBitsOf<T> == 4 ? bytes * 2 : bytes / sizeof(T);
 }
 
-// Whether the compiler reports plain loads and stores to the runtime.
-#if defined(__SANITIZE_THREAD__)
-inline constexpr bool kWatchesPointers = true;
-#elif defined(__has_feature)
-inline constexpr bool kWatchesPointers = __has_feature(thread_sanitizer);
-#else
-inline constexpr bool kWatchesPointers = false;
-#endif
-
 // The runtime has seen these accesses already, so the pointer hooks must not.
 template <typename T>
 __attribute__((no_sanitize("thread"))) inline T LoadElement(const void* at, uint64_t index)
@@ -136,7 +127,8 @@ public:
 
     PrimType GetValue(uint32_t index, GLASSCORE_SITE) const
     {
-        return glasscore::LoadElement<PrimType>(Read(index, site), index);
+        const uint64_t offset = glasscore::BytesOfCount<PrimType>(index);
+        return glasscore::LoadElement<PrimType>(glasscore::rt::ReadLocal(ref_, offset, sizeof(PrimType), site), index);
     }
 
     template <typename S>
@@ -147,15 +139,17 @@ public:
         glasscore::StoreElement(glasscore::rt::WriteLocal(ref_, offset, sizeof(PrimType), site), index, element);
     }
 
-    // A reference cannot tell a load from a store. Source that assigns to a call is built with pointer hooks.
     PrimType& operator()(uint32_t offset, GLASSCORE_SITE) const
     {
-        if constexpr (glasscore::kWatchesPointers) return *Pointer(offset);
-        return *static_cast<PrimType*>(const_cast<void*>(Read(offset, site)));
+        const uint64_t skipped = glasscore::BytesOfCount<PrimType>(offset);
+        return *static_cast<PrimType*>(glasscore::rt::ReferToLocal(ref_, skipped, sizeof(PrimType), site));
     }
 
 #ifdef ASCENDC_CPU_DEBUG
-    PrimType* GetPhyAddr(uint32_t offset = 0) const { return Pointer(offset); }
+    PrimType* GetPhyAddr(uint32_t offset = 0) const
+    {
+        return static_cast<PrimType*>(glasscore::rt::LocalPointer(ref_.position, (*this)[offset].ref_.address));
+    }
     void Print(GLASSCORE_SITE) const { Print(GetSize(), site); }
     void Print(uint32_t len, GLASSCORE_SITE) const { glasscore::rt::PrintTensor(ref_, len, site); }
     int32_t ToFile(const char* fileName, GLASSCORE_SITE) const
@@ -194,15 +188,6 @@ public:
     ShapeInfo GetShapeInfo(GLASSCORE_SITE) const { return glasscore::rt::KeptShape(ref_.shape, site); }
 
 private:
-    const void* Read(uint32_t index, glasscore::Site site) const
-    {
-        return glasscore::rt::ReadLocal(ref_, glasscore::BytesOfCount<PrimType>(index), sizeof(PrimType), site);
-    }
-    PrimType* Pointer(uint32_t index) const
-    {
-        return static_cast<PrimType*>(glasscore::rt::LocalPointer(ref_.position, (*this)[index].ref_.address));
-    }
-
     glasscore::Local ref_;
 };
 
@@ -244,7 +229,8 @@ public:
 
     PrimType GetValue(uint64_t offset, GLASSCORE_SITE) const
     {
-        return glasscore::LoadElement<PrimType>(Read(offset, site), offset);
+        const void* at = glasscore::rt::ReadGlobal(base_, At(offset), sizeof(PrimType), site);
+        return glasscore::LoadElement<PrimType>(at, offset);
     }
 
     void SetValue(uint64_t offset, PrimType value, GLASSCORE_SITE) const
@@ -253,11 +239,9 @@ public:
         glasscore::StoreElement(at, offset, value);
     }
 
-    // See LocalTensor::operator().
     PrimType& operator()(uint64_t offset, GLASSCORE_SITE) const
     {
-        if constexpr (glasscore::kWatchesPointers) return *GetPhyAddr(offset);
-        return *static_cast<PrimType*>(const_cast<void*>(Read(offset, site)));
+        return *static_cast<PrimType*>(glasscore::rt::ReferToGlobal(base_, At(offset), sizeof(PrimType), site));
     }
 
     const PrimType* GetPhyAddr() const { return GetPhyAddr(0); }
@@ -285,10 +269,6 @@ private:
     {
         const uint64_t address = reinterpret_cast<uint64_t>(address_) + glasscore::BytesOfCount<PrimType>(offset);
         return reinterpret_cast<uint8_t*>(address);  // NOLINT(*-no-int-to-ptr)
-    }
-    const void* Read(uint64_t offset, glasscore::Site site) const
-    {
-        return glasscore::rt::ReadGlobal(base_, At(offset), sizeof(PrimType), site);
     }
 
     uint8_t* base_ = nullptr;
