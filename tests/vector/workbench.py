@@ -67,6 +67,9 @@ class Operand:
         ) * per_block + lane % per_block
 
 
+PLAIN = [Operand(zone * ZONE_BYTES) for zone in range(4)]
+
+
 def width_of(*dtypes):
     return 256 // max(2, *(np.dtype(dtype).itemsize for dtype in dtypes))
 

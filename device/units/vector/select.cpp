@@ -120,7 +120,6 @@ void CheckReservedSpace(Core& core, const VectorCall& call)
     const uint16_t id = core.buffers.At(Space::UB, begin);
     if (id == 0 || core.buffers[id].kind == BufferKind::Whole) return;
     if (Finding* finding = core.Report("capacity-exceeded", Severity::Warning, call.site)) {
-        finding->Says("");  // Puts this call first among the locations
         const std::string name = core.buffers[id].NameIn(*finding);
         finding
             ->Says(
