@@ -5,9 +5,9 @@ from functools import cache
 from pathlib import Path
 
 from harness import compile_kernels
+from vector.workbench import DTYPES, run
 
 from glasscore.chips.support_tables import support_entries
-from vector.workbench import DTYPES, run
 
 SOCS = {"a2": "Ascend910B1", "a310b": "Ascend310B4"}
 

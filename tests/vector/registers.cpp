@@ -4,16 +4,24 @@
 #define RAW(T, tensor) ((__ubuf__ T*)(tensor).GetPhyAddr())
 #define TWO_SOURCES 2, 1, 1, 1, 8, 8, 8
 #define ONE_SOURCE 2, 1, 1, 8, 8
-#define BINARY(name) case Hash(#name): name(RAW(float, dst), RAW(float, a), RAW(float, b), TWO_SOURCES); break
-#define UNARY(name) case Hash(#name): name(RAW(float, dst), RAW(float, a), ONE_SOURCE); break
-#define SCALAR(name) case Hash(#name): name(RAW(float, dst), RAW(float, a), 3, ONE_SOURCE); break
-#define WORDS(name, ...) case Hash(#name): name(RAW(uint16_t, dst), RAW(uint16_t, a), __VA_ARGS__); break
-#define OPERATOR(symbol) case Hash(#symbol): dst = a symbol b; break
-#define COMPARISON(symbol, suffix) \
-    case Hash(#symbol): bits = a symbol b; break; \
+#define BINARY(name) \
+    case Hash(#name): name(RAW(float, dst), RAW(float, a), RAW(float, b), TWO_SOURCES); break
+#define UNARY(name) \
+    case Hash(#name): name(RAW(float, dst), RAW(float, a), ONE_SOURCE); break
+#define SCALAR(name) \
+    case Hash(#name): name(RAW(float, dst), RAW(float, a), 3, ONE_SOURCE); break
+#define WORDS(name, ...) \
+    case Hash(#name): name(RAW(uint16_t, dst), RAW(uint16_t, a), __VA_ARGS__); break
+#define OPERATOR(symbol) \
+    case Hash(#symbol): dst = a symbol b; break
+#define COMPARISON(symbol, suffix)                                                                                    \
+    case Hash(#symbol): bits = a symbol b; break;                                                                     \
     case Hash("vcmpv_" #suffix): vcmpv_##suffix(RAW(uint8_t, dst), RAW(float, a), RAW(float, b), TWO_SOURCES); break; \
-    case Hash("vcmpvs_" #suffix): vcmpvs_##suffix(RAW(uint8_t, dst), RAW(float, a), 3, ONE_SOURCE); break; \
-    case Hash("vcmp_" #suffix): vcmp_##suffix(RAW(float, a), RAW(float, b), 1, 1, 1, 1, 8, 8, 8); vsel(RAW(float, dst), RAW(float, a), RAW(float, b), TWO_SOURCES, 0); break
+    case Hash("vcmpvs_" #suffix): vcmpvs_##suffix(RAW(uint8_t, dst), RAW(float, a), 3, ONE_SOURCE); break;            \
+    case Hash("vcmp_" #suffix):                                                                                       \
+        vcmp_##suffix(RAW(float, a), RAW(float, b), 1, 1, 1, 1, 8, 8, 8);                                             \
+        vsel(RAW(float, dst), RAW(float, a), RAW(float, b), TWO_SOURCES, 0);                                          \
+        break
 
 extern "C" __global__ __aicore__ void call(GM_ADDR image, GM_ADDR settings)
 {
@@ -25,14 +33,46 @@ extern "C" __global__ __aicore__ void call(GM_ADDR image, GM_ADDR settings)
     LocalTensor<int32_t> ints = dst.ReinterpretCast<int32_t>(), spare = bench.Tensor<int32_t>(3)[128];
     const BinaryRepeatParams strides;
     switch (bench.Wanted()) {
-        BINARY(vadd); BINARY(vsub); BINARY(vmul); BINARY(vdiv); BINARY(vmax); BINARY(vmin); BINARY(vaddrelu); BINARY(vsubrelu);
-        BINARY(vmla); BINARY(vmadd); BINARY(vmaddrelu);
-        UNARY(vabs); UNARY(vexp); UNARY(vln); UNARY(vrec); UNARY(vrsqrt); UNARY(vsqrt); UNARY(vrelu); UNARY(vcopy);
-        SCALAR(vadds); SCALAR(vmuls); SCALAR(vmaxs); SCALAR(vmins); SCALAR(vlrelu); SCALAR(vaxpy);
-        WORDS(vand, RAW(uint16_t, b), TWO_SOURCES); WORDS(vor, RAW(uint16_t, b), TWO_SOURCES); WORDS(vnot, ONE_SOURCE);
-        WORDS(vshl, 3, ONE_SOURCE); WORDS(vshr, 3, ONE_SOURCE, false);
-        OPERATOR(+); OPERATOR(-); OPERATOR(*); OPERATOR(/);
-        COMPARISON(<, lt); COMPARISON(>, gt); COMPARISON(==, eq); COMPARISON(<=, le); COMPARISON(>=, ge); COMPARISON(!=, ne);
+        BINARY(vadd);
+        BINARY(vsub);
+        BINARY(vmul);
+        BINARY(vdiv);
+        BINARY(vmax);
+        BINARY(vmin);
+        BINARY(vaddrelu);
+        BINARY(vsubrelu);
+        BINARY(vmla);
+        BINARY(vmadd);
+        BINARY(vmaddrelu);
+        UNARY(vabs);
+        UNARY(vexp);
+        UNARY(vln);
+        UNARY(vrec);
+        UNARY(vrsqrt);
+        UNARY(vsqrt);
+        UNARY(vrelu);
+        UNARY(vcopy);
+        SCALAR(vadds);
+        SCALAR(vmuls);
+        SCALAR(vmaxs);
+        SCALAR(vmins);
+        SCALAR(vlrelu);
+        SCALAR(vaxpy);
+        WORDS(vand, RAW(uint16_t, b), TWO_SOURCES);
+        WORDS(vor, RAW(uint16_t, b), TWO_SOURCES);
+        WORDS(vnot, ONE_SOURCE);
+        WORDS(vshl, 3, ONE_SOURCE);
+        WORDS(vshr, 3, ONE_SOURCE, false);
+        OPERATOR(+);
+        OPERATOR(-);
+        OPERATOR(*);
+        OPERATOR(/);
+        COMPARISON(<, lt);
+        COMPARISON(>, gt);
+        COMPARISON(==, eq);
+        COMPARISON(<=, le);
+        COMPARISON(>=, ge);
+        COMPARISON(!=, ne);
         case Hash("&"): ints = a.ReinterpretCast<int32_t>() & b.ReinterpretCast<int32_t>(); break;
         case Hash("|"): ints = a.ReinterpretCast<int32_t>() | b.ReinterpretCast<int32_t>(); break;
         case Hash("vconv_f322s32f"): vconv_f322s32f(RAW(int32_t, dst), RAW(float, a), ONE_SOURCE); break;
@@ -83,10 +123,10 @@ extern "C" __global__ __aicore__ void call(GM_ADDR image, GM_ADDR settings)
             ints.SetValue(1, GetSaturationFlag<SaturationMode::CAST>());
             ints.SetValue(2, GetCtrlSpr<48, 48>());
             break;
-        case Hash("counter mode left on"): SetMaskCount(); break;  // <- left-on
+        case Hash("counter mode left on"): SetMaskCount(); break;                                         // <- left-on
         case Hash("no scale"): Cast(dst.ReinterpretCast<half>(), spare, RoundMode::CAST_NONE, 8); break;  // <- no-scale
         case Hash("no CMPMASK"): Select(dst, selection, a, 2, strides); break;  // <- no-cmpmask
-        case Hash("overlapping operator"): dst = dst[8] + b; break;  // <- overlap
+        case Hash("overlapping operator"): dst = dst[8] + b; break;             // <- overlap
         default: return;
     }
     bench.Finish();
@@ -99,5 +139,6 @@ extern "C" __global__ __aicore__ void select_in_full_ub(uint32_t bytes)
     pipe.InitBuffer(everything, bytes);
     LocalTensor<float> values = everything.Get<float>();
     Duplicate(values, 0.0F, 128);
-    Select(values, values[64].ReinterpretCast<uint8_t>(), values, 1.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);  // <- full
+    Select(values, values[64].ReinterpretCast<uint8_t>(), values, 1.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE,
+           64);  // <- full
 }

@@ -36,7 +36,9 @@ def to_integer(values, info, mode="CAST_RINT", saturates=True):
     """`info` is an iinfo. The result is in int64."""
     rounded = whole(values, mode)
     if saturates:
-        return np.clip(np.where(np.isnan(rounded), 0, rounded), np.longdouble(info.min), np.longdouble(info.max)).astype(np.int64)
+        return np.clip(
+            np.where(np.isnan(rounded), 0, rounded), np.longdouble(info.min), np.longdouble(info.max)
+        ).astype(np.int64)
     wrapped = [(int(value) - info.min) % 2**info.bits + info.min if np.isfinite(value) else 0 for value in rounded]
     return np.array(wrapped, np.int64)
 

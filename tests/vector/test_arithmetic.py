@@ -8,10 +8,21 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from vector.elementwise_cases import case_of, cases
 from vector.rounding import converted
-from vector.workbench import PLAIN, ZONE_BYTES, Form, Kind, Operand, assert_image, destinations, forms, random_image, sources, width_of
+from vector.workbench import (
+    PLAIN,
+    ZONE_BYTES,
+    Form,
+    Kind,
+    Operand,
+    assert_image,
+    destinations,
+    forms,
+    random_image,
+    sources,
+    width_of,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 
@@ -145,6 +156,10 @@ def test_the_portable_path_gives_the_same_bits():
     expected = digest()
     done = subprocess.run(
         [sys.executable, "-c", "from vector.test_arithmetic import digest; print(digest())"],
-        cwd=Path(__file__).parent.parent, env={**os.environ, "GLASSCORE_PORTABLE": "1"}, capture_output=True, text=True, check=True,
+        cwd=Path(__file__).parent.parent,
+        env={**os.environ, "GLASSCORE_PORTABLE": "1"},
+        capture_output=True,
+        text=True,
+        check=True,
     )
     assert done.stdout.strip() == expected

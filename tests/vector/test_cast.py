@@ -3,10 +3,21 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from vector.elementwise_cases import case_of, cases
 from vector.rounding import MODES, converted, exact, to_floating, to_integer, whole
-from vector.workbench import PLAIN, ZONE_BYTES, Form, Kind, Operand, assert_image, destinations, forms, random_image, sources, width_of
+from vector.workbench import (
+    PLAIN,
+    ZONE_BYTES,
+    Form,
+    Kind,
+    Operand,
+    assert_image,
+    destinations,
+    forms,
+    random_image,
+    sources,
+    width_of,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 CASTS = [case for case in cases("CAST") if "int4b_t" not in (case.result, case.source)]
@@ -46,7 +57,9 @@ def test_cast_in_every_form(case, data, seed):
 @pytest.mark.parametrize("case", CASTS, ids=str)
 def test_cast_of_ties_and_limits_in_every_mode(case):
     source = case.dtypes[1]
-    powers = np.array([-149, -126, -25, -24, -15, -14, -1, 0, 1, 7, 8, 11, 12, 15, 16, 22, 23, 24, 25, 31, 35, 62, 63, 127])
+    powers = np.array(
+        [-149, -126, -25, -24, -15, -14, -1, 0, 1, 7, 8, 11, 12, 15, 16, 22, 23, 24, 25, 31, 35, 62, 63, 127]
+    )
     nearby = [1 + sign * steps * 2.0**-digits for sign in (1, -1) for steps in (1, 3) for digits in (8, 9, 11, 12, 24)]
     edges = np.append(np.outer(2.0**powers, [1, 1.5, *nearby]), [0, np.inf, np.nan])
     values = np.concatenate([edges, -edges])
@@ -87,13 +100,21 @@ def test_scaling_from_int32(case, form, dst, src0, src1, scale):
 
 @pytest.mark.parametrize("case", cases("QUANTIZE", "QUANTIZE_BY_TABLE"), ids=str)
 @settings(max_examples=15)
-@given(form=forms(128), dst=destinations(), src=sources(1), scale=st.sampled_from([0.25, 1, -3]), offset=st.integers(-256, 240))
+@given(
+    form=forms(128),
+    dst=destinations(),
+    src=sources(1),
+    scale=st.sampled_from([0.25, 1, -3]),
+    offset=st.integers(-256, 240),
+)
 def test_quantizing_fills_half_of_each_block(case, form, dst, src, scale, offset):
     by_table = case.shape == "QUANTIZE_BY_TABLE"
     image = random_image(4, np.uint8, np.int16)
     _, after = case.run(image, form, [dst, src, *PLAIN[2:]], [np.float32(scale), offset])
     after[3 * ZONE_BYTES :] = 0  # The table
     lane = form.places(128) % 16 * by_table
-    values = np.clip(np.rint(image.view(np.int16)[src.elements(form, 128, np.int16)] * (float(scale) * (lane + 1))), -256, 255)
+    values = np.clip(
+        np.rint(image.view(np.int16)[src.elements(form, 128, np.int16)] * (float(scale) * (lane + 1))), -256, 255
+    )
     block, within = divmod(dst.elements(form, 128, np.int16), 16)
     assert_image(after, image, 32 * block + 16 * by_table + within, converted(values + offset + lane, case.dtypes[0]))

@@ -5,7 +5,6 @@ import pytest
 from harness import findings_of
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from vector.elementwise_cases import case_of
 from vector.rounding import MODES
 from vector.workbench import PLAIN, ZONE_BYTES, Form, Kind, Operand, forms, random_image
@@ -18,7 +17,9 @@ def codes(case, image, *arguments, **options):
 
 
 def nearby(blocks):
-    return st.builds(Operand, st.sampled_from([0, 32, 64, 256, 512]), st.sampled_from(blocks), st.sampled_from([8, 0, 1, 4, 16]))
+    return st.builds(
+        Operand, st.sampled_from([0, 32, 64, 256, 512]), st.sampled_from(blocks), st.sampled_from([8, 0, 1, 4, 16])
+    )
 
 
 @settings(max_examples=200)
@@ -29,7 +30,9 @@ def test_overlap_is_reported_exactly_when_the_manual_forbids_it(form, dst, src):
     forbidden = False
     for index in set(repeat):
         now, earlier, sources = written[repeat == index], written[repeat < index], read[repeat == index]
-        forbidden |= np.isin(sources, earlier).any() or (np.isin(sources, now).any() and not np.array_equal(sources, now))
+        forbidden |= np.isin(sources, earlier).any() or (
+            np.isin(sources, now).any() and not np.array_equal(sources, now)
+        )
     assert codes(case_of("Abs", "float"), ZEROS, form, [dst, src]) == ["bad-parameter"] * int(forbidden)
 
 
@@ -43,7 +46,13 @@ def test_overlap_is_reported_exactly_when_the_manual_forbids_it(form, dst, src):
         (("Add", "float"), Form(Kind.LEADING, 64), [Operand(0, stride=264), *PLAIN[1:]], [], "repeat stride"),
         (("Add", "float"), Form(Kind.LEADING, 64), [Operand(0, block=0), *PLAIN[1:]], [], "block stride"),
         (("Add", "float"), Form(Kind.LEADING, 64, 2), [Operand(0, stride=0)] * 2 + PLAIN[2:], [], "earlier repeat"),
-        (("Div", "float"), Form(Kind.LEADING, 64, 2), [Operand(0, stride=0), PLAIN[1], Operand(0, stride=0)], [], "earlier repeat"),
+        (
+            ("Div", "float"),
+            Form(Kind.LEADING, 64, 2),
+            [Operand(0, stride=0), PLAIN[1], Operand(0, stride=0)],
+            [],
+            "earlier repeat",
+        ),
         (("Cast", "float", "half"), Form(Kind.COUNT, 256), [PLAIN[0]] * 2, [], "earlier repeat"),
         (("Cast", "half", "float"), Form(Kind.COUNT, 256), [PLAIN[0]] * 2, [], None),
         (("Cast", "float", "half"), Form(Kind.COUNT, 256), [PLAIN[0], Operand(512)], [], None),
@@ -55,12 +64,18 @@ def test_overlap_is_reported_exactly_when_the_manual_forbids_it(form, dst, src):
 )
 def test_bad_parameters(case, form, operands, extras, expected):
     found = findings_of(lambda: case_of(*case).run(ZEROS, form, operands, extras)[0])
-    assert [(finding.code, expected in finding.message) for finding in found] == ([("bad-parameter", True)] if expected else [])
+    assert [(finding.code, expected in finding.message) for finding in found] == (
+        [("bad-parameter", True)] if expected else []
+    )
 
 
 @pytest.mark.parametrize(
     ("case", "mode"),
-    [(("Cast", "int32_t", "float"), MODES.index("CAST_NONE")), (("Cast", "float", "half"), MODES.index("CAST_RINT")), (("Compare", "uint8_t", "int32_t"), 0)],
+    [
+        (("Cast", "int32_t", "float"), MODES.index("CAST_NONE")),
+        (("Cast", "float", "half"), MODES.index("CAST_RINT")),
+        (("Compare", "uint8_t", "int32_t"), 0),
+    ],
 )
 def test_a_mode_that_the_chip_lacks(case, mode):
     assert codes(case_of(*case), ZEROS, Form(Kind.COUNT, 64), PLAIN, [0, mode]) == ["not-on-chip"]
@@ -101,7 +116,9 @@ def test_a_mode_that_the_chip_lacks(case, mode):
 def test_junk_reaches_only_the_lanes_that_depend_on_it(case, extras, others, probe, spoilt):
     image = ZEROS.copy()
     image[2 * ZONE_BYTES :] = others
-    found = codes(case_of(*case), image, Form(Kind.COUNT, 128), PLAIN, extras, junk=(ZONE_BYTES, ZONE_BYTES + 32), probe=probe)
+    found = codes(
+        case_of(*case), image, Form(Kind.COUNT, 128), PLAIN, extras, junk=(ZONE_BYTES, ZONE_BYTES + 32), probe=probe
+    )
     assert found == ["uninitialized"] * spoilt
 
 

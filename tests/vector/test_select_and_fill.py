@@ -2,9 +2,19 @@ import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-
 from vector.elementwise_cases import cases
-from vector.workbench import PLAIN, ZONE_BYTES, Form, Kind, assert_image, destinations, forms, random_image, sources, width_of
+from vector.workbench import (
+    PLAIN,
+    ZONE_BYTES,
+    Form,
+    Kind,
+    assert_image,
+    destinations,
+    forms,
+    random_image,
+    sources,
+    width_of,
+)
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 COMPARISONS = [np.less, np.greater, np.equal, np.less_equal, np.greater_equal, np.not_equal]  # In CMPMODE's order
@@ -76,6 +86,8 @@ def test_copy(case, data, dst, src):
     # In counter mode the count is that of each repeat, however many blocks that makes.
     lanes = np.arange(form.mask) if form.counts else Form(form.kind, form.mask).places(width)
     for repeat in range(form.repeats):
-        to, source = ((o.address // 32 + repeat * o.stride + lanes // per_block * o.block) * per_block for o in (dst, src))
+        to, source = (
+            (o.address // 32 + repeat * o.stride + lanes // per_block * o.block) * per_block for o in (dst, src)
+        )
         expected[to + lanes % per_block] = image.view(dtype)[source + lanes % per_block]
     np.testing.assert_array_equal(after.view(dtype), expected)

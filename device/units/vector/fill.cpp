@@ -85,7 +85,8 @@ void CopyCountedRepeats(Core& core, const VectorCall& call, const VectorOperand&
         add("src", Access::Read, src);
         op.repeats = repeats * static_cast<uint32_t>((bytes + kRepeatBytes - 1) / kRepeatBytes);
         op.continues = continues;
-        if (dst.tensor.address > src.tensor.address && !SharedBytes(op.operands[0].region, op.operands[1].region).Empty()) {
+        if (dst.tensor.address > src.tensor.address &&
+            !SharedBytes(op.operands[0].region, op.operands[1].region).Empty()) {
             ReportOverlap(core, op, 1, Overlap::AcrossRepeats);
         }
         core.Issue(op);
