@@ -28,3 +28,8 @@
 #include "glasscore/api/transpose.h"
 #include "glasscore/api/sort.h"
 #include "glasscore/api/raw_rearrange.h"
+#include "glasscore/api/copy_intrinsics.h"
+#include "glasscore/api/scalar.h"
+#include "glasscore/api/cache.h"
+#include "glasscore/api/print.h"
+#include "glasscore/api/dump.h"

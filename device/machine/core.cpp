@@ -89,6 +89,7 @@ void Core::Start(uint32_t index, const void* stackTop)
     scratch.Reset();
     findings.Clear();
     printed.clear();
+    observers_.resize(launchObservers_);
     for (const auto& observer : observers_) observer->OnStart(*this);
 }
 

@@ -109,6 +109,9 @@ public:
     void Acquire(const LaunchClock& released);
     const SharedClock& Acquired() const { return acquired_; }
 
+    // Adds an observer of ops until the block ends.
+    void WatchThisBlock(std::unique_ptr<CoreObserver> observer) { observers_.push_back(std::move(observer)); }
+
     void FlushCache(ByteRange range, Site site);
     void Notify(const SyncEvent& event)
     {
@@ -187,6 +190,7 @@ private:
     SharedClock acquired_;
     std::array<std::unique_ptr<CoreState>, kMaxStates> states_;
     std::vector<std::unique_ptr<CoreObserver>> observers_;
+    size_t launchObservers_ = observers_.size();  // The first of them, which stay from block to block
     std::vector<CoreObserver*> syncObservers_;
 };
 

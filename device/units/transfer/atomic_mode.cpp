@@ -52,13 +52,11 @@ void CombineOperands(const Op& op, const Packed& data)
     AtomicMode::Combine(op.atomic, target.type, data.operand[0], data.operand[1], target.region.bytes);
 }
 
-bool IsFloating(DType type) { return type == DType::Half || type == DType::BFloat16 || type == DType::Float; }
-
-// A tensor of bytes, or of integers with the other sign, is a fair way to carry the mode's type.
+// Bytes, or unsigned integers of the same width, are a fair way to carry the mode's type.
 bool Garbles(DType mode, DType tensor)
 {
     if (mode == tensor || BitsOf(tensor) <= 8) return false;
-    return IsFloating(mode) || IsFloating(tensor) || BitsOf(mode) != BitsOf(tensor);
+    return BitsOf(mode) != BitsOf(tensor) || (tensor != DType::UInt16 && tensor != DType::UInt32);
 }
 
 struct StoreAtomicConfig : CoreState {

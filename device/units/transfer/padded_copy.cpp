@@ -34,8 +34,10 @@ void MarkFillerUnwritten(Transfer& transfer, Local dst, const RowPadding& paddin
 
     Op op(transfer.op.name, transfer.op.pipe, transfer.op.site);
     op.continues = true;
-    op.taint = TaintAll;
-    op.Add("dst", Access::Write, dst, Region::Pieces(dst.address, pieces, count).Repeat(rows, stride)).alignment = 1;
+    Operand& filler =
+        op.Add("dst", Access::Write, dst, Region::Pieces(dst.address, pieces, count).Repeat(rows, stride));
+    filler.role = Role::Scratch;
+    filler.alignment = 1;
     transfer.core.Issue(op);
 }
 

@@ -91,10 +91,7 @@ void rt::CopySlices(const Endpoint& dst, const Endpoint& src, const SliceInfo* d
     }
     // The manual calls this form emulated in software: each row is an instruction.
     transfer.op.repeats = static_cast<uint32_t>(to.Bursts());
-    for (uint64_t row = 0; row < to.Rows(); row++) {
-        transfer.Move(to.Row(row), from.Row(row));
-        if (transfer.op.operands[0].strays || transfer.op.operands[1].strays) return;
-    }
+    for (uint64_t row = 0; row < to.Rows(); row++) transfer.Move(to.Row(row), from.Row(row));
 }
 
 }  // namespace glasscore

@@ -71,6 +71,7 @@ bool OverlapsItself(Core& core, const Region& region)
 {
     if (Nested(region)) return false;
     if (region.bytes > region.End() - region.address) return true;
+    if (region.bytes > LocalMemory::kSpan) return false;  // Too large for any local memory, which Issue reports
     Scratch::Scope scratch(core.scratch);
     auto* starts = scratch.Take<uint64_t>(region.bytes / region.run);
     uint64_t* end = starts;

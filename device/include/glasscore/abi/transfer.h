@@ -5,6 +5,13 @@
 
 namespace glasscore {
 
+// The tensor that a __gm__ pointer stands for.
+inline Global GlobalAt(const volatile void* pointer, DType type)
+{
+    auto* const address = static_cast<uint8_t*>(const_cast<void*>(pointer));
+    return {address, address, type};
+}
+
 // One end of a copy.
 struct Endpoint {
     Endpoint(Local tensor) : local(tensor), inGm(false) {}

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "glasscore/abi/transfer.h"
-#include "glasscore/support.h"
+#include "glasscore/api/half.h"
 
 namespace glasscore {
 
@@ -10,6 +10,13 @@ inline void EnableAtomic(Atomic operation, DType type, Site site)
 {
     rt::SetAtomicOperation(operation, site);
     rt::SetAtomicType(type, site);
+}
+
+template <typename T>
+void SetRawAtomicType(Site site)
+{
+    GLASSCORE_ON_CHIP("SetAtomicAdd", T);
+    rt::SetAtomicType(kTypeOf<T>, site);
 }
 
 }  // namespace glasscore
@@ -66,3 +73,57 @@ void GetStoreAtomicConfig(uint16_t& atomicType, uint16_t& atomicOp, GLASSCORE_SI
 }
 
 }  // namespace AscendC
+
+// The compiler's intrinsics set the operation and the type apart.
+inline void set_atomic_none(GLASSCORE_SITE) { AscendC::DisableDmaAtomic(site); }
+inline void set_atomic_add(GLASSCORE_SITE) { glasscore::rt::SetAtomicOperation(glasscore::Atomic::Add, site); }
+
+template <typename T = float>
+void set_atomic_max(GLASSCORE_SITE)
+{
+    GLASSCORE_ON_CHIP("SetAtomicMax", T);
+    glasscore::rt::SetAtomicOperation(glasscore::Atomic::Max, site);
+}
+
+template <typename T = float>
+void set_atomic_min(GLASSCORE_SITE)
+{
+    GLASSCORE_ON_CHIP("SetAtomicMin", T);
+    glasscore::rt::SetAtomicOperation(glasscore::Atomic::Min, site);
+}
+
+template <typename T = int8_t>
+void set_atomic_s8(GLASSCORE_SITE)
+{
+    glasscore::SetRawAtomicType<T>(site);
+}
+
+template <typename T = int16_t>
+void set_atomic_s16(GLASSCORE_SITE)
+{
+    glasscore::SetRawAtomicType<T>(site);
+}
+
+template <typename T = int32_t>
+void set_atomic_s32(GLASSCORE_SITE)
+{
+    glasscore::SetRawAtomicType<T>(site);
+}
+
+template <typename T = half>
+void set_atomic_f16(GLASSCORE_SITE)
+{
+    glasscore::SetRawAtomicType<T>(site);
+}
+
+template <typename T = bfloat16_t>
+void set_atomic_bf16(GLASSCORE_SITE)
+{
+    glasscore::SetRawAtomicType<T>(site);
+}
+
+template <typename T = float>
+void set_atomic_f32(GLASSCORE_SITE)
+{
+    glasscore::SetRawAtomicType<T>(site);
+}

@@ -47,6 +47,7 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
     dialect.convert_on_chip_casts(editor, outline)
     dialect.resolve_builtin_variables(editor, outline, each.core)
     dialect.offer_builtin_functions(editor, outline)
+    dialect.redirect_printf(editor, outline)
     dialect.check_assembly(editor, outline)
     kernels.rewrite_launches(editor)
     if not for_clang:

@@ -92,6 +92,22 @@ def offer_builtin_functions(editor: Editor, outline: Outline) -> None:
         editor.append(function.body.start - 1, "using namespace ::glasscore::builtin;")
 
 
+def redirect_printf(editor: Editor, outline: Outline) -> None:
+    """Gives device code the chip's printf, with its line. Left alone, a call with no arguments would pick C's."""
+    tokens, words = editor.tokens, editor.tokens.words
+    if any(function.name == "printf" for function in outline.definitions):
+        return
+    for at in tokens.find("printf"):
+        function = outline.function_at(at)
+        if not (function and function.on_device and at in function.body) or words[at - 1] in (".", "->"):
+            continue
+        if words[at - 2 : at] == ["AscendC", "::"]:
+            editor.replace(at - 2, "glasscore")
+            editor.replace(at, "Printf")
+        elif words[at - 1] != "::":
+            editor.replace(at, "::glasscore::Printf")
+
+
 def check_assembly(editor: Editor, outline: Outline) -> None:
     """An empty barrier and NOP mean the same on the host. Any other instruction is the chip's own."""
     tokens, words = editor.tokens, editor.tokens.words

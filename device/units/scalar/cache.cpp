@@ -1,0 +1,71 @@
+#include <cstring>
+
+#include "glasscore/abi/scalar.h"
+#include "machine/core.h"
+
+namespace glasscore {
+namespace {
+
+constexpr uint64_t kCacheLineBytes = 64;
+
+enum FlushTarget : uint8_t { kAll, kUb, kOut, kAtomic };
+
+void IssueUncached(const char* api, Access access, const Global& element, uint64_t& bits, Site site)
+{
+    uint64_t* const value = &bits;
+    Op op(api, Pipe::S, site);
+    op.uncached = true;
+    op.parameters = &value;
+    op.Add("addr", access, element, Region::Run(AddressOf(element), BitsOf(element.type) / 8));
+    op.compute = [](const Op& scalar, const Packed& data) {
+        const Operand& operand = scalar.operands[0];
+        if (operand.Writes()) {
+            std::memcpy(data.operand[0], scalar.Parameters<uint64_t*>(), operand.region.bytes);
+        } else {
+            std::memcpy(scalar.Parameters<uint64_t*>(), data.operand[0], operand.region.bytes);
+        }
+    };
+    Core::Current(site).Issue(op);
+}
+
+}  // namespace
+
+uint64_t rt::ReadUncached(const Global& element, Site site)
+{
+    uint64_t bits = 0;
+    IssueUncached("ReadGmByPassDCache", Access::Read, element, bits, site);
+    return bits;
+}
+
+void rt::WriteUncached(const Global& element, uint64_t bits, Site site)
+{
+    IssueUncached("WriteGmByPassDCache", Access::Write, element, bits, site);
+}
+
+void rt::FlushDataCache(const volatile void* address, uint64_t entire, uint64_t target, Site site)
+{
+    Core& core = Core::Current(site);
+    if (!core.InRange(static_cast<int64_t>(entire), 0, 1, "dcci", "entire", site)) return;
+    if (!core.InRange(static_cast<int64_t>(target), kAll, kAtomic, "dcci", "type", site)) return;
+    if (entire == 0) {
+        const uint64_t line = reinterpret_cast<uint64_t>(address) / kCacheLineBytes * kCacheLineBytes;
+        core.FlushCache({line, line + kCacheLineBytes}, site);
+    } else if (target == kAll || target == kOut) {
+        core.FlushCache({0, ~uint64_t{0}}, site);
+    }
+}
+
+void rt::PreloadInstructions(int64_t length, Site site)
+{
+    Core& core = Core::Current(site);
+    // Coupled cores ignore the length. It counts 2 KiB, of 32 KiB on a cube core and 16 KiB on a vector core.
+    const CoreKind kind = core.Identity().kind;
+    const int64_t most = kind == CoreKind::Cube ? 16 : 8;
+    if (kind == CoreKind::Coupled || (length >= 0 && length <= most)) return;
+    if (Finding* finding = core.Report("bad-parameter", Severity::Warning, site)) {
+        finding->Says(Text("ICachePreLoad asks for ", length, " units of 2 KiB, but this core's cache holds ", most))
+            .Help(Text("pass less than ", most));
+    }
+}
+
+}  // namespace glasscore
