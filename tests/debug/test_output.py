@@ -48,7 +48,7 @@ def test_conversions(kernels, integer, real):
     )
 
 
-@pytest.mark.parametrize(("fault", "start"), enumerate(["1.500000", "2", "3", "4 %s", "%n 5%", "0x", ""]))
+@pytest.mark.parametrize(("fault", "start"), list(enumerate(["1.500000", "2", "3", "4 %s", "%n 5%", "0x", ""])))
 def test_a_wrong_format_is_reported_and_cannot_crash(kernels, fault, start):
     launch = failed(lambda: kernels.misprint[1](np.ones(4, np.uint8), fault))
     assert launch.output.startswith(start)

@@ -2,6 +2,7 @@
 
 #include <cstdio>
 #include <cstring>
+#include <optional>
 #include <string_view>
 
 #include "machine/global_memory.h"
@@ -117,23 +118,30 @@ private:
     bool Fits(char letter, const Argument& argument) const
     {
         if (letter == 'p' || letter == 'x' || letter == 'X') return !argument.IsReal();
-        if (letter == 's') return argument.kind == ArgumentKind::String && IsHostText(argument);
+        if (letter == 's') return argument.kind == ArgumentKind::String && TextAt(argument).has_value();
         return IsOneOf(letter, "diuoc") ? argument.IsInteger() : argument.IsReal();
     }
 
-    // Only the kernel's own strings are sure to end, and to be there to read.
-    bool IsHostText(const Argument& argument) const
+    // The text at a pointer, cut off at the end of its allocation, or nothing if it cannot be read.
+    std::optional<std::string> TextAt(const Argument& argument) const
     {
         const auto address = static_cast<uint64_t>(argument.integer);
+        if (const Allocation* allocation = core_.AllocationAt(address)) {
+            const uint64_t offset = address - allocation->address;
+            if (offset >= allocation->bytes) return std::nullopt;
+            const auto* text = reinterpret_cast<const char*>(allocation->host + offset);
+            return std::string(text, strnlen(text, allocation->bytes - offset));
+        }
         Space space{};
         uint32_t offset = 0;
-        return address != 0 && !IsDeviceAddress(address) && !core_.memory.Locate(address, space, offset) &&
-               core_.AllocationAt(address) == nullptr;
+        if (address == 0 || IsDeviceAddress(address) || core_.memory.Locate(address, space, offset))
+            return std::nullopt;
+        return argument.pointer;
     }
 
     void Emit(const std::string& spec, char letter, const Argument& argument)
     {
-        if (letter == 's') return Append(spec + 's', argument.pointer);
+        if (letter == 's') return Append(spec + 's', TextAt(argument).value_or("").c_str());
         if (letter == 'c') return Append(spec + 'c', static_cast<int>(argument.integer));
         if (letter == 'p') return Append(spec.substr(0, spec.find('.')) + 's', Hex(argument.integer).c_str());
         if (argument.IsReal()) return Append(spec + letter, argument.real);
