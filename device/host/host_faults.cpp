@@ -28,8 +28,9 @@ void AddCallers(Finding& finding, const Fault& fault)
     std::array<void*, kMaxFrames> frames{};
     void** const end = frames.data() + backtrace(frames.data(), kMaxFrames);
     void** const top = std::find(frames.data(), end, fault.code);
+    auto place = finding.locations.begin();
     for (void** frame = top == end ? frames.data() : top + 1; frame != end; frame++) {
-        finding.Also(Site::AtCode(*frame), "called from here");
+        place = finding.locations.insert(place + 1, {Site::AtCode(*frame), "called from here"});
     }
 }
 

@@ -13,7 +13,7 @@
 // thing is written again only when its count has doubled, and at the end. The first 1000 launches have a line each;
 // later ones share a line, with "count" and the first one's figures, for each kernel and block count.
 //
-// "launch" gains "estimated_us" and "pipes_us" from the timing model; pass its fields through. A crash of the host
+// "launch" has "estimated_us" if the launch has an estimate; readers pass its fields through. A crash of the host
 // code is a finding with the code "crash". Its locations, like those of ACL calls, are code addresses; for a crash
 // they are the call stack, innermost first. "end" is missing if the process was killed or left through _exit. The
 // runtime never changes the exit status of a program that ends by itself.

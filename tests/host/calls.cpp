@@ -188,8 +188,8 @@ SCENARIO(leak)
 
 SCENARIO(null_pointer)
 {
-    int value = 0;
-    int* volatile pointer = mended ? &value : nullptr;
+    volatile int value = 0;
+    volatile int* volatile pointer = mended ? &value : nullptr;
     *pointer = 1;  // <- null_pointer
 }
 
