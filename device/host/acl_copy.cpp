@@ -19,6 +19,7 @@ public:
         const bool wraps = __builtin_mul_overflow(pitch, rows - 1, &end) || __builtin_add_overflow(end, width, &end) ||
                            __builtin_add_overflow(end, address_, &end);
         call.Require(!wraps, "the size is too large for any memory");
+        if (block_ != nullptr && block_->allocator == Allocator::Device) call.CurrentContext();
         if (block_ == nullptr && IsDeviceAddress(address_)) ReportStray(call, role);
         if (block_ != nullptr && end > block_->range.end) CheckOverrun(call, role, end);
     }
