@@ -63,7 +63,7 @@ def texts(values):
 @pytest.mark.parametrize("ctype", DUMPED)
 def test_dump(kernels, ctype):
     x = np.random.default_rng(0).integers(-400, 400, 64).astype(DUMPED[ctype])
-    lines = kernels[f"dump<{ctype}>"][1](x, 10, 0, 0, 0, 0).output.splitlines()
+    lines = kernels[f"dump_{ctype}"][1](x, 10, 0, 0, 0, 0).output.splitlines()
     assert lines[0] == f"DumpTensor: desc=5, addr=0x40, data_type={x.dtype.name}, position=UB, dump_size=10"
     assert lines[2].endswith("position=GM, dump_size=5")
     assert lines[1::2] == [f"[{', '.join(texts(part))}]" for part in (x[:10], x[3:8], x[:10])]
@@ -72,7 +72,7 @@ def test_dump(kernels, ctype):
 @given(shape=st.lists(st.integers(1, 4), min_size=1, max_size=3), count=st.integers(1, 64))
 def test_dump_with_a_shape(kernels, shape, count):
     x, size = np.arange(64, dtype=np.int8), np.prod(shape)
-    lines = kernels["dump<int8_t>"][1](x, count, len(shape), *[*shape, 0, 0][:3]).output.splitlines()[1:]
+    lines = kernels.dump_int8_t[1](x, count, len(shape), *[*shape, 0, 0][:3]).output.splitlines()[1:]
     if size != count:
         remark = "data is not enough" if size > count else "dumpSize is greater than shapeSize"
         assert lines.pop(0) == f"shape is {shape}, dumpSize is {count}, {remark}."
@@ -87,7 +87,7 @@ def test_dumping_unwritten_lanes_is_no_finding(kernels):
 
 
 def test_a_dump_past_the_chips_limit_prints_nothing(kernels):
-    launch = failed(lambda: kernels["dump<float>"][1](np.zeros(8192, np.float32), 7681, 0, 0, 0, 0))
+    launch = failed(lambda: kernels.dump_float[1](np.zeros(8192, np.float32), 7681, 0, 0, 0, 0))
     assert "desc=5" not in launch.output
     assert_marked(launch.findings, SOURCE, "bad-parameter", "dump")
 

@@ -24,7 +24,7 @@ class Memories:
     """Random GM and local memory, and beside them what they should hold after a copy."""
 
     def __init__(self, ctype, kernel=None):
-        self.kernel = compile_kernels(SOURCE)[kernel or f"in_ub<{ctype}>"]
+        self.kernel = compile_kernels(SOURCE)[kernel or f"in_ub_{ctype}"]
         self.gm, self.local = np.random.default_rng(1).integers(0, 256, (2, SIZE), np.uint8)
         self.want_gm, self.want_local = self.gm.copy(), self.local.copy()
 

@@ -38,7 +38,7 @@ def x():
 def test_atomics_fold_in_block_order(kernels, ctype, blocks, count, operation, raw):
     values = np.random.default_rng(count).uniform(-120, 120, (blocks + 1, count)).astype(ATOMIC_TYPES[ctype])
     y, plain = values[0].copy(), np.ones_like(values[1:])
-    kernels[f"fold<{ctype}>"][blocks](values[1:], y, plain, count, operation, raw)
+    kernels[f"fold_{ctype}"][blocks](values[1:], y, plain, count, operation, raw)
     np.testing.assert_array_equal(y, reduce([np.add, np.maximum, np.minimum][operation], values))
     np.testing.assert_array_equal(plain, values[1:])
 

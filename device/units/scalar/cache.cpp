@@ -10,22 +10,12 @@ constexpr uint64_t kCacheLineBytes = 64;
 
 enum FlushTarget : uint8_t { kAll, kUb, kOut, kAtomic };
 
-void IssueUncached(const char* api, Access access, const Global& element, uint64_t& bits, Site site)
+uint32_t BytesOf(const Global& element) { return BitsOf(element.type) / 8; }
+
+uint8_t* ReachUncached(const Global& element, Access access, Site site)
 {
-    uint64_t* const value = &bits;
-    Op op(api, Pipe::S, site);
-    op.uncached = true;
-    op.parameters = &value;
-    op.Add("addr", access, element, Region::Run(AddressOf(element), BitsOf(element.type) / 8));
-    op.compute = [](const Op& scalar, const Packed& data) {
-        const Operand& operand = scalar.operands[0];
-        if (operand.Writes()) {
-            std::memcpy(data.operand[0], scalar.Parameters<uint64_t*>(), operand.region.bytes);
-        } else {
-            std::memcpy(scalar.Parameters<uint64_t*>(), data.operand[0], operand.region.bytes);
-        }
-    };
-    Core::Current(site).Issue(op);
+    const ScalarAccess scalar{AddressOf(element), BytesOf(element), access, Route::Uncached, site};
+    return Core::Current(site).scalars.ToGlobal(element.base, scalar);
 }
 
 }  // namespace
@@ -33,13 +23,13 @@ void IssueUncached(const char* api, Access access, const Global& element, uint64
 uint64_t rt::ReadUncached(const Global& element, Site site)
 {
     uint64_t bits = 0;
-    IssueUncached("ReadGmByPassDCache", Access::Read, element, bits, site);
+    std::memcpy(&bits, ReachUncached(element, Access::Read, site), BytesOf(element));
     return bits;
 }
 
 void rt::WriteUncached(const Global& element, uint64_t bits, Site site)
 {
-    IssueUncached("WriteGmByPassDCache", Access::Write, element, bits, site);
+    std::memcpy(ReachUncached(element, Access::Write, site), &bits, BytesOf(element));
 }
 
 void rt::FlushDataCache(const volatile void* address, uint64_t entire, uint64_t target, Site site)

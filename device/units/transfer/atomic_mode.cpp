@@ -119,6 +119,8 @@ void rt::SetAtomicOperation(Atomic operation, Site site)
     Core::Current(site).State<AtomicMode>().operation = operation;
 }
 
-uint16_t& rt::StoreAtomicType(Site site) { return Core::Current(site).State<StoreAtomicConfig>().type; }
+void rt::SetStoreAtomicType(uint16_t type, Site site) { Core::Current(site).State<StoreAtomicConfig>().type = type; }
+
+uint16_t rt::StoreAtomicType(Site site) { return Core::Current(site).State<StoreAtomicConfig>().type; }
 
 }  // namespace glasscore

@@ -153,7 +153,8 @@ GLASSCORE_EXPORT void SetAtomicType(DType type, Site site);
 GLASSCORE_EXPORT void SetAtomicOperation(Atomic operation, Site site);
 
 // The register behind SetStoreAtomicConfig.
-GLASSCORE_EXPORT uint16_t& StoreAtomicType(Site site);
+GLASSCORE_EXPORT void SetStoreAtomicType(uint16_t type, Site site);
+GLASSCORE_EXPORT uint16_t StoreAtomicType(Site site);
 
 }  // namespace rt
 }  // namespace glasscore

@@ -61,7 +61,7 @@ template <AtomicDtype type, AtomicOp op, typename T = void>
 void SetStoreAtomicConfig(GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("SetStoreAtomicConfig", T);
-    glasscore::rt::StoreAtomicType(site) = static_cast<uint16_t>(type);
+    glasscore::rt::SetStoreAtomicType(static_cast<uint16_t>(type), site);
 }
 
 template <typename T = void>
