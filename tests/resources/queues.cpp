@@ -152,6 +152,7 @@ __global__ __aicore__ void bound_queue(GM_ADDR x, GM_ADDR y)
 
 __global__ __aicore__ void static_tensors(GM_ADDR x, GM_ADDR y)
 {
+    SetAtomicAdd<float>();
     InitSocState();
     LocalMemAllocator<Hardware::UB> allocator;
     auto a = allocator.Alloc<float, TILES * TILE>();
@@ -281,4 +282,12 @@ __global__ __aicore__ void tensor_list(GM_ADDR list, GM_ADDR x, GM_ADDR y)
     tensors.GetDesc(desc, 1);
     facts.Add(tensors.GetSize(), desc.GetDim(), desc.GetShape(1), desc.GetDataObj().GetSize());
     facts.Add(desc.GetDataObj().GetValue(5));
+}
+
+__global__ __aicore__ void workspaces(GM_ADDR workspace, GM_ADDR y)
+{
+    Facts facts{Gm<int32_t>(y)};
+    facts.Add(GetSysWorkSpacePtr() == nullptr);
+    SetSysWorkspace(workspace);
+    facts.Add(GetSysWorkSpacePtr() == workspace, GetUserWorkspace(workspace) - workspace);
 }

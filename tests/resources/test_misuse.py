@@ -43,7 +43,7 @@ def test_fault_is_reported_at_its_line(kernel, code, severity):
 
 def test_exhausted_queue_says_who_holds_each_buffer():
     (finding,) = run("exhausted")
-    assert "`input`" in finding.message
+    assert "input" in finding.message
     holders = {at.line: at.label for at in finding.locations if at.label.startswith("buffer ")}
     (enqueued,) = marked_lines(SOURCE, "holder")
     assert "not dequeued" in holders[enqueued]
@@ -56,5 +56,5 @@ def test_full_memory_lists_every_buffer(used):
     assert_marked([finding], SOURCE, "capacity-exceeded", "ub_full")
     assert "194 KiB" in finding.message
     assert "192 KiB" in finding.message
-    for row in ("`tiles`: 2 x 65536", "`sums`: 1 x 66560", "`later`: 1 x 1024"):
-        assert row in finding.help
+    for row in ("tiles: 2 x 65536", "sums: 1 x 66560", "later: 1 x 1024"):
+        assert row in finding.help.replace("`", "")

@@ -62,3 +62,7 @@ def test_tensor_list(module):
 def test_stores_through_the_call_operator_are_seen(form):
     references = compile_kernels(Path(__file__).with_name("references.cpp"), defines={"FORM": form})
     assert facts(references.through_references, 8) == list(range(8))
+
+
+def test_user_workspace_follows_the_systems(module):
+    assert facts(module.workspaces, 3, np.zeros(32, np.uint8)) == [1, 1, 16 << 20]

@@ -3,6 +3,8 @@
 
 #include "glasscore/abi/core.h"
 #include "glasscore/abi/resources.h"
+#include "glasscore/abi/vector.h"
+#include "glasscore/api/atomic.h"
 #include "glasscore/support.h"
 
 inline int64_t get_block_idx(GLASSCORE_SITE) { return glasscore::rt::Identity(site).block; }
@@ -85,15 +87,21 @@ __attribute__((noinline)) int64_t GetProgramCounter()
     return reinterpret_cast<int64_t>(__builtin_return_address(0));
 }
 
-// Every block starts with its registers at their defaults.
-inline void InitSocState() {}
+template <typename T = void>
+void InitSocState(GLASSCORE_SITE)
+{
+    GLASSCORE_ON_CHIP("InitSocState", T);
+    DisableDmaAtomic(site);
+    glasscore::rt::SetMaskMode(false, site);
+    glasscore::rt::SetMask(~uint64_t{0}, ~uint64_t{0}, site);
+}
 
 using ::GetSysWorkSpacePtr;
 inline void SetSysWorkspace(uint8_t* workspace, GLASSCORE_SITE) { glasscore::rt::SystemWorkspace(site) = workspace; }
 inline void SetSysWorkSpace(uint8_t* workspace, GLASSCORE_SITE) { SetSysWorkspace(workspace, site); }
 inline void SetSysWorkspaceForce(uint8_t* workspace, GLASSCORE_SITE) { SetSysWorkspace(workspace, site); }
 
-// An operator's kernel is handed the user's part already, so the system's pointer counts where there is one.
+// Counts from the system's pointer where one is set, since `workspace` may be the user's part already.
 inline uint8_t* GetUserWorkspace(uint8_t* workspace, GLASSCORE_SITE)
 {
     uint8_t* const system = GetSysWorkSpacePtr(site);
