@@ -37,6 +37,13 @@ struct CountUp : CountUp<count - 1, count - 1, indices...> {};
 template <size_t... indices>
 struct CountUp<0, indices...> : Indices<indices...> {};
 
+// Arguments lie in the host's heap, perhaps just past a borrowed array: the pointer hooks must not see them read.
+template <typename T>
+__attribute__((no_sanitize("thread"))) T LoadArgument(void* const* arguments, size_t index)
+{
+    return *static_cast<T*>(arguments[index]);
+}
+
 // `Kernel` is the struct that the rewriter wraps around a kernel's body.
 template <typename Kernel, typename Signature>
 struct Entry;
@@ -46,7 +53,7 @@ struct Entry<Kernel, void (*)(Parameters...)> {
     template <size_t... indices>
     static void Unpack([[maybe_unused]] void* const* arguments, Indices<indices...> /*unused*/)
     {
-        Kernel::GlasscoreBody()(*static_cast<Parameters*>(arguments[indices])...);
+        Kernel::GlasscoreBody()(LoadArgument<Parameters>(arguments, indices)...);
     }
     static void Invoke(void* const* arguments) { Unpack(arguments, CountUp<sizeof...(Parameters)>()); }
 

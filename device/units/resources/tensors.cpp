@@ -101,9 +101,19 @@ ShapeInfo KeptShape(uint16_t id, Site site)
     return id < shapes.size() ? shapes[id] : ShapeInfo();
 }
 
-int32_t& UserTag(Local tensor, Site site) { return Core::Current(site).State<TensorNotes>().tags[tensor.buffer]; }
+void SetUserTag(Local tensor, int32_t tag, Site site)
+{
+    Core::Current(site).State<TensorNotes>().tags[tensor.buffer] = tag;
+}
 
-uint8_t*& SystemWorkspace(Site site) { return Core::Current(site).State<TensorNotes>().systemWorkspace; }
+int32_t UserTag(Local tensor, Site site) { return Core::Current(site).State<TensorNotes>().tags[tensor.buffer]; }
+
+void SetSystemWorkspace(uint8_t* workspace, Site site)
+{
+    Core::Current(site).State<TensorNotes>().systemWorkspace = workspace;
+}
+
+uint8_t* SystemWorkspace(Site site) { return Core::Current(site).State<TensorNotes>().systemWorkspace; }
 
 void PrintTensor(Local tensor, uint32_t count, Site site)
 {

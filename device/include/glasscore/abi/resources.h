@@ -78,7 +78,8 @@ struct SpillCopy {
 };
 GLASSCORE_EXPORT void CopySpill(bool out, Local tensor, const SpillCopy& copy, Site site);
 
-GLASSCORE_EXPORT uint8_t*& SystemWorkspace(Site site);
+GLASSCORE_EXPORT uint8_t* SystemWorkspace(Site site);
+GLASSCORE_EXPORT void SetSystemWorkspace(uint8_t* workspace, Site site);
 
 }  // namespace rt
 }  // namespace glasscore

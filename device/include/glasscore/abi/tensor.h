@@ -45,7 +45,8 @@ GLASSCORE_EXPORT uint16_t KeepShape(const ShapeInfo& shape, Site site);
 GLASSCORE_EXPORT ShapeInfo KeptShape(uint16_t id, Site site);
 
 // A tag belongs to the buffer, so it travels through a queue.
-GLASSCORE_EXPORT int32_t& UserTag(Local tensor, Site site);
+GLASSCORE_EXPORT int32_t UserTag(Local tensor, Site site);
+GLASSCORE_EXPORT void SetUserTag(Local tensor, int32_t tag, Site site);
 
 GLASSCORE_EXPORT void PrintTensor(Local tensor, uint32_t count, Site site);
 GLASSCORE_EXPORT int32_t SaveTensor(Local tensor, const char* path, Site site);

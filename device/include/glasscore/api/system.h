@@ -97,7 +97,7 @@ void InitSocState(GLASSCORE_SITE)
 }
 
 using ::GetSysWorkSpacePtr;
-inline void SetSysWorkspace(uint8_t* workspace, GLASSCORE_SITE) { glasscore::rt::SystemWorkspace(site) = workspace; }
+inline void SetSysWorkspace(uint8_t* workspace, GLASSCORE_SITE) { glasscore::rt::SetSystemWorkspace(workspace, site); }
 inline void SetSysWorkSpace(uint8_t* workspace, GLASSCORE_SITE) { SetSysWorkspace(workspace, site); }
 inline void SetSysWorkspaceForce(uint8_t* workspace, GLASSCORE_SITE) { SetSysWorkspace(workspace, site); }
 

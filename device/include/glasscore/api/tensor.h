@@ -182,7 +182,7 @@ public:
         *this = LocalTensor(src[offset].Ref());
     }
 
-    void SetUserTag(TTagType tag, GLASSCORE_SITE) const { glasscore::rt::UserTag(ref_, site) = tag; }
+    void SetUserTag(TTagType tag, GLASSCORE_SITE) const { glasscore::rt::SetUserTag(ref_, tag, site); }
     TTagType GetUserTag(GLASSCORE_SITE) const { return glasscore::rt::UserTag(ref_, site); }
     void SetShapeInfo(const ShapeInfo& shape, GLASSCORE_SITE) { ref_.shape = glasscore::rt::KeepShape(shape, site); }
     ShapeInfo GetShapeInfo(GLASSCORE_SITE) const { return glasscore::rt::KeptShape(ref_.shape, site); }
