@@ -88,8 +88,8 @@ def test_the_fix_is_clean(run_example, code):
 
 def test_every_code_that_the_runtime_reports_has_a_page():
     text = "".join(path.read_text() for path in (ROOT / "device").rglob("*") if path.suffix in (".h", ".cpp"))
-    codes = set(re.findall(r'\b(?:Report|Stop|Add)\w*\(\s*"([a-z][a-z-]+)"', text))
-    assert "pipe-race" in codes
+    codes = set(re.findall(r'(?:\bReport|Fatal|[fF]indings_?\.Add)\(\s*"([a-z-]+)"', text))
+    assert "misaligned" in codes
     assert codes - set(all_pages()) == set()
 
 

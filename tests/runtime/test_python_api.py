@@ -167,7 +167,8 @@ def test_what_a_kernel_prints_is_kept_and_shown(capfd):
 
 
 def test_kernels_are_found_by_name():
-    assert "greet" in dir(kernels())
+    assert {"greet", "copy<half, 64>", "copy<uint32_t, 64>"} <= set(kernels())
+    assert kernels()["copy<half>"] is kernels()["copy<half, 64>"]
     assert kernels()["copy<unsigned int, 64>"] is kernels()["copy<uint32_t,64>"]
     with pytest.raises(AttributeError, match="could be any of"):
         _ = kernels().copy

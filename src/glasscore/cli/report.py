@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from glasscore.findings import Finding, Status, render
-from glasscore.findings.explain import has_page
+from glasscore.findings.explain import has_example
 from glasscore.findings.render import paint, wants_colour
 from glasscore.runtime.options import RunOptions
 
@@ -58,7 +58,7 @@ class Report:
         print_findings(self.findings)
         if self.options is None:
             return
-        codes = [finding.code for finding in self.findings if finding.severity != "note" and has_page(finding.code)]
+        codes = [finding.code for finding in self.findings if finding.severity != "note" and has_example(finding.code)]
         if codes:
             print(f"For the rule and an example, run `glasscore explain {codes[0]}`.", file=sys.stderr)
         style = "passed" if self.status == Status.PASSED else "error"

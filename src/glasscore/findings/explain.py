@@ -31,8 +31,9 @@ class Page:
         return "\n".join(self.example[max(changed[0] - 1, 0) : changed[-1] + 2])
 
 
-def has_page(code: str) -> bool:
-    return (_PAGES / f"{code}.md").is_file()
+def has_example(code: str) -> bool:
+    path = _PAGES / f"{code}.md"
+    return path.is_file() and bool(_parse(path).example)
 
 
 def all_pages() -> dict[str, Page]:

@@ -2,7 +2,6 @@
 
 import operator
 import os
-import re
 import warnings
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
@@ -12,6 +11,7 @@ from typing import Any
 
 from glasscore.findings import Finding, GlasscoreError, Status, render, review
 from glasscore.runtime.arguments import Parameter, Signature
+from glasscore.runtime.kernel_names import KernelName
 from glasscore.runtime.launch import CompileError, KernelError, KernelWarning, Launch
 from glasscore.runtime.library import Machine, load_kernels
 from glasscore.runtime.options import RunOptions
@@ -123,26 +123,29 @@ class Module:
 
     def __init__(self, descriptions: Iterable[Mapping[str, Any]], options: RunOptions) -> None:
         machine = Machine(options.settings_text())
-        self._kernels = [(each["name"], Kernel(each, machine, options.strict)) for each in descriptions]
+        self._kernels = [
+            (KernelName.of_signature(each["name"], each["key"]), Kernel(each, machine, options.strict))
+            for each in descriptions
+        ]
 
     def __repr__(self) -> str:
         return f"<module of the kernels {', '.join(self)}>"
 
     def __iter__(self) -> Iterator[str]:
-        return (name for name, _ in self._kernels)
+        return (str(name) for name, _ in self._kernels)
 
     def __dir__(self) -> list[str]:
         return [name for name in self if name.isidentifier()]
 
     def __getitem__(self, name: str) -> Kernel:
-        wanted = _canonical(name)
-        # An exact name wins; otherwise the namespace, and then the template arguments, may be left out.
-        for shorten in (str, _without_namespace, lambda full: _without_namespace(full).partition("<")[0]):
-            matches = {kernel: full for full, kernel in self._kernels if shorten(_canonical(full)) == wanted}
-            if len(matches) == 1:
-                return next(iter(matches))
-            if matches:
-                raise KeyError(f"{name} could be any of {', '.join(matches.values())}: name one as module[...]")
+        wanted = KernelName.written(name)
+        matches = [(full, kernel) for full, kernel in self._kernels if wanted.abbreviates(full)]
+        matches = [(full, kernel) for full, kernel in matches if full == wanted] or matches
+        if len(matches) == 1:
+            return matches[0][1]
+        if matches:
+            choices = ", ".join(str(full) for full, _ in matches)
+            raise KeyError(f'{name} could be any of {choices}: name one, as in module["{matches[0][0]}"]')
         known = f"the kernels are {', '.join(self)}" if self._kernels else "the source defines none"
         raise KeyError(f"no kernel named {name}: {known}. A template kernel must be instantiated in the source")
 
@@ -154,30 +157,3 @@ class Module:
         except KeyError as error:
             raise AttributeError(*error.args) from None
         return kernel
-
-
-# What compilers print for the fixed-width names that users write.
-_TYPE_SPELLINGS = {
-    "int8_t": "signed char",
-    "uint8_t": "unsigned char",
-    "int16_t": "short( int)?",
-    "uint16_t": "unsigned short|short unsigned int",
-    "int64_t": "long( int)?",
-    "uint64_t": "unsigned long|long unsigned int",
-    "uint32_t": "unsigned( int)?",
-    "int32_t": "int",
-}
-_TEMPLATE_ARGUMENT = re.compile(r"(?<=[<,])\s*([^<>,]+?)\s*(?=[>,])")
-
-
-def _canonical(name: str) -> str:
-    def spell(match: re.Match[str]) -> str:
-        fixed = (short for short, long in _TYPE_SPELLINGS.items() if re.fullmatch(long, match[1]))
-        return next(fixed, re.sub(r"(?<=\d)[uUlL]+$|^(glasscore|AscendC)::", "", match[1]))
-
-    return _TEMPLATE_ARGUMENT.sub(spell, name).replace(" ", "")
-
-
-def _without_namespace(name: str) -> str:
-    function, bracket, arguments = name.partition("<")
-    return function.rpartition("::")[2] + bracket + arguments

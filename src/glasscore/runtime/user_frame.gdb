@@ -15,7 +15,9 @@ def is_users(frame):
 
 
 def select_users_frame(event):
-    frame = gdb.newest_frame() if isinstance(event, gdb.SignalEvent) else None
+    # gdb does not count a SIGTRAP as a signal, so tell the runtime's own from a step by its sender.
+    by_signal = isinstance(event, gdb.SignalEvent) or int(gdb.parse_and_eval("$_siginfo.si_code")) < 0
+    frame = gdb.newest_frame() if by_signal else None
     while frame is not None and not is_users(frame):
         frame = frame.older()
     if frame is not None:
