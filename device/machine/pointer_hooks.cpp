@@ -92,6 +92,21 @@ GLASSCORE_EXPORT void __tsan_write_range(void* pointer, size_t bytes)
     glasscore::Announce(pointer, bytes, Access::Write, Route::Pointer, __builtin_return_address(0));
 }
 
+GLASSCORE_EXPORT void* __tsan_memmove(void* to, const void* from, size_t bytes)
+{
+    glasscore::Announce(from, bytes, Access::Read, Route::Pointer, __builtin_return_address(0));
+    glasscore::Announce(to, bytes, Access::Write, Route::Pointer, __builtin_return_address(0));
+    return __builtin_memmove(to, from, bytes);
+}
+
+GLASSCORE_EXPORT void* __tsan_memcpy(void* to, const void* from, size_t bytes) __attribute__((alias("__tsan_memmove")));
+
+GLASSCORE_EXPORT void* __tsan_memset(void* to, int value, size_t bytes)
+{
+    glasscore::Announce(to, bytes, Access::Write, Route::Pointer, __builtin_return_address(0));
+    return __builtin_memset(to, value, bytes);
+}
+
 GLASSCORE_EXPORT void __tsan_init() {}
 GLASSCORE_EXPORT void __tsan_func_entry(void* /*caller*/) {}
 GLASSCORE_EXPORT void __tsan_func_exit() {}

@@ -45,7 +45,10 @@ def kernel(body, before="", qualifiers="__aicore__"):
         ("tiling.data[0] = 1;", "struct Tiling { float* data; };"),
         ("Read(x);", "template <class T> __aicore__ int Read(T p) { return p[0]; }"),
         ("Read(plain);", "__aicore__ int Read(const float p[]) { return p[0]; }"),
-        ("Op op(plain);", "struct Op { __aicore__ Op(float* p) : m(p) {} __aicore__ void F() { m[0] = 1; } float* m; };"),
+        (
+            "Op op(plain);",
+            "struct Op { __aicore__ Op(float* p) : m(p) {} __aicore__ void F() { m[0] = 1; } float* m; };",
+        ),
         ("Op().Set(x);", "struct Op { __aicore__ void Set(uint8_t* p) { this->m = p; *m = 1; } uint8_t* m; };"),
         ("Same(x)[0] = 1;", "template <class T> __aicore__ auto Same(T p) { return p; }"),
         ("auto f = [](auto p) { return p[0]; }; f(x);", ""),
@@ -136,7 +139,9 @@ def test_no_pass_is_made_that_adds_nothing(write, options, source, kinds):
 
 def test_ordinary_device_code_is_spared_the_call_graph():
     source = kernel("V op; op.Run(); int n(min(1, 2)); half h = half(std::is_same_v<int, T>);", VECTOR_CLASS)
-    assert not may_cross_to_host(outline_of(source + "struct H { void Run() { exp(1.0); } }; int main() { H().Run(); }"))
+    assert not may_cross_to_host(
+        outline_of(source + "struct H { void Run() { exp(1.0); } }; int main() { H().Run(); }")
+    )
 
 
 @pytest.mark.parametrize(

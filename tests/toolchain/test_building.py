@@ -59,7 +59,14 @@ def test_a_cached_build_starts_no_process_and_sees_every_change(write, options, 
 
 def test_every_option_is_part_of_the_key(write, options, monkeypatch):
     source = write("#if __has_include(<optional.h>)\n#endif\n")
-    variants = [{}, {"soc": "310B4"}, {"defines": {"A": None}}, {"auto_sync": False}, {"cpu_debug": True}, {"debug": True}]
+    variants = [
+        {},
+        {"soc": "310B4"},
+        {"defines": {"A": None}},
+        {"auto_sync": False},
+        {"cpu_debug": True},
+        {"debug": True},
+    ]
     assert not any(compile_object(source, options(**variant)).cached for variant in variants)
     assert compile_object(source, options()).cached
     write("", "optional.h")
@@ -106,7 +113,9 @@ def test_a_source_as_people_save_it(tmp_path, options, encoding):
 
 
 @pytest.mark.parametrize(
-    ("content", "words"), [(None, "no file named"), (b"\x7fELF\0\0", "not a text file"), (b" " * (9 << 20), "8 MiB")], ids=["missing", "binary", "huge"]
+    ("content", "words"),
+    [(None, "no file named"), (b"\x7fELF\0\0", "not a text file"), (b" " * (9 << 20), "8 MiB")],
+    ids=["missing", "binary", "huge"],
 )
 def test_a_file_that_is_no_source(tmp_path, options, content, words):
     source = tmp_path / "source.asc"

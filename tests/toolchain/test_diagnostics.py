@@ -85,7 +85,7 @@ def test_a_real_name_that_is_not_modelled_hides_the_errors_that_follow(expect):
         "1#include <stdio.h>  // compile-error: line numbers\n2\n3int a;\n4int b;\n5int c;",
         "cpp复制// compile-error: web page\nint a;",
         "__global__ __aicore__ void k() { f(; }  // compile-error: ",
-        '#error stop here // compile-error: stop here',
+        "#error stop here // compile-error: stop here",
     ],
 )
 def test_one_line_mistakes(expect, source):
@@ -97,6 +97,6 @@ def test_a_call_that_fits_no_form_lists_the_forms_without_our_own_parameter(find
         #include "kernel_operator.h"
         __global__ __aicore__ void k() { AscendC::LocalTensor<float> a; AscendC::Select(a, a, a, 8); }
     """)
-    assert "Select(LocalTensor<T>, LocalTensor<" in finding.help
+    assert "Select(LocalTensor<T> dst, LocalTensor<" in finding.help
     assert "Site" not in finding.help
     assert "glasscore" not in finding.message + finding.help

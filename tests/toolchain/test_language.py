@@ -60,7 +60,9 @@ def test_the_host_and_each_core_see_their_own_macros():
 
 
 def test_sources_may_each_have_a_class_of_the_same_name(write):
-    kernels = [write(KERNEL.format(name=name, value=value), f"{name}.cpp") for name, value in (("first", 1), ("second", 2))]
+    kernels = [
+        write(KERNEL.format(name=name, value=value), f"{name}.cpp") for name, value in (("first", 1), ("second", 2))
+    ]
     run = run_program(write(LAUNCHER), *kernels)
     assert (run.exit_code, run.stdout) == (0, "1 2"), run.stderr
 

@@ -39,6 +39,12 @@ def join_passes(host: Path, devices: Sequence[Path], workshop: Workshop) -> Path
     return joined
 
 
+def check_byte_copies(built: Path, workshop: Workshop) -> None:
+    """Compilers leave these to the sanitizer's library, and use them to copy structs. Send them to our hooks too."""
+    renamings = [f"--redefine-sym={name}=__tsan_{name}" for name in ("memcpy", "memmove", "memset")]
+    workshop.require(["objcopy", *renamings, built])
+
+
 def hide_inline_functions(built: Path, names: Collection[str], workshop: Workshop) -> Path:
     """Keeps the named functions and classes to this object.
 

@@ -11,7 +11,7 @@ from glasscore.findings import Finding
 from glasscore.toolchain import cache, dependencies
 from glasscore.toolchain.analysis import restrictions
 from glasscore.toolchain.compiler import Compiler
-from glasscore.toolchain.link import hide_inline_functions, join_passes
+from glasscore.toolchain.link import check_byte_copies, hide_inline_functions, join_passes
 from glasscore.toolchain.options import BuildError, BuildOptions
 from glasscore.toolchain.passes import plan_passes
 from glasscore.toolchain.preprocess import STANDARD, Preprocessor, user_flags
@@ -45,13 +45,16 @@ def compile_unit(
     unit = cache.key_of(key, *(cache.digest(each.tokens.text.encode(errors="surrogateescape")) for each in passes))
     builder = _PassBuilder(unit, options, compiler, workshop)
     results = workshop.map(builder.build, passes)
+    # A fault in shared code shows in every pass.
+    findings = list(dict.fromkeys(finding for _, found in reversed(results) for finding in found))
+    if any(finding.severity == "error" for finding in findings):
+        raise BuildError(findings)
     built, *others = (path for path, _ in results)
     if others:
         built = join_passes(built, others, workshop)
     elif not alone:
         built = hide_inline_functions(built, passes[0].outline.device_names(), workshop)
-    warnings = dict.fromkeys(warning for _, found in results for warning in found)
-    entry: cache.Entry = {"file": cache.keep(built), "unit": unit, "warnings": list(map(asdict, warnings))}
+    entry: cache.Entry = {"file": cache.keep(built), "unit": unit, "warnings": list(map(asdict, findings))}
     read = dependencies.record(preprocessor.user_texts, preprocessor.other_files, preprocessor.search_dirs(), started)
     if read is not None:
         cache.save(key, entry | {"read": read})
@@ -63,18 +66,21 @@ class _PassBuilder:
         self._unit, self._options, self._compiler, self._workshop = unit, options, compiler, workshop
 
     def build(self, each: Pass) -> tuple[Path, list[Finding]]:
-        """The pass's object and its warnings."""
+        """The pass's object, unless a finding is an error."""
         flags = ["-c", *(["-O0", "-g"] if self._options.debug else ["-O1", "-g1"]), *user_flags(self._options)]
         if each.instrumented:
             flags += _CLANG_HOOKS if self._compiler.is_clang else _GCC_HOOKS
-        built, findings = self._compile(each, flags)
+        try:
+            built, findings = self._compile(each, flags)
+        except BuildError as error:
+            return Path(), error.findings
+        if each.instrumented:
+            check_byte_copies(built, self._workshop)
         # The vendor's CPU-debug mode allows anything, and sources rely on that under its macros.
         if each.kind != "Host" and not self._options.cpu_debug and restrictions.is_marked_up(each.outline):
             findings += restrictions.token_findings(each.outline)
             if restrictions.may_cross_to_host(each.outline):
                 findings += self._crossings(each)
-        if any(finding.severity == "error" for finding in findings):
-            raise BuildError(findings)
         return built, findings
 
     def _crossings(self, each: Pass) -> list[Finding]:

@@ -25,10 +25,10 @@ _LINE = re.compile(
     )""",
     re.VERBOSE | re.MULTILINE,
 )
-# What the chip has built in, and what compilers call by themselves.
+# What the chip has built in, and what compilers call by themselves. An allocator is reported through its container.
 _ON_THE_DEVICE = re.compile(
     r"(std::)?(min|max|l{0,2}abs|fabsf?|sqrtf?|printf|move|forward|addressof|mem(cpy|move|set))"
-    r"|std::(numeric_limits|initializer_list|integral_constant)::.*|glasscore::.*|AscendC::.*|_Unwind_Resume"
+    r"|std::(numeric_limits|initializer_list|integral_constant|allocator)::.*|glasscore::.*|AscendC::.*|_Unwind_Resume"
     r"|__(?!cxa_(throw|allocate_exception)|dynamic_cast|gnu_cxx).*"
 )
 _PLACEMENT_NEW = ("_ZnwmPv", "_ZdlPvS_")

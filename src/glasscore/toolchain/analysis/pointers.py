@@ -48,6 +48,8 @@ class _DevicePointers:
             word = words[at]
             if word in ("[", "->") and at - 1 not in self._variables.all and self._ends_pointer(at - 1, function):
                 return True
+            if words[at - 2 : at] == ["sizeof", "("] and word == "*":
+                continue
             if word == "*" and at + 1 not in self._variables.all and self._starts_pointer(at + 1, function):
                 return True
             if word == "(" and _COPIES_BYTES.fullmatch(words[at - 1]) and self._has(self._inside(at), function):

@@ -98,7 +98,7 @@ def _calls_a_library(outline: Outline) -> bool:
     if not called:
         return False
     called -= {words[at] for at in Variables(outline).all}
-    ours = "".join(tokens.text[each.start : each.end] for each in tokens.our_regions if "/glasscore/api/" in each.file)
+    ours = tokens.our_text(lambda file: "/glasscore/api/" in file)
     return any(f" {name}(" not in ours for name in called)
 
 

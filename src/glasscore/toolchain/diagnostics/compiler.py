@@ -17,7 +17,7 @@ _MAX_CANDIDATES = 6
 # Only what makes a run meaningless. A compiler's other warnings are matters of style.
 _WARNINGS_TO_SHOW = re.compile(r"no return statement in function|non-void function does not return a value \[")
 _FOLLOWS_FROM_AN_UNKNOWN_TYPE = re.compile(r"variable or field '\w+' declared void")
-_CANDIDATE = re.compile(r"candidate(?: \d+)?: '(?:template<.*> )?[^(']*?(\w+\(.*\))")
+_CALLED = re.compile(r"(?:no matching (?:member )?function for call to|call of overloaded|call to) '(?:[^(']*::)?(\w+)")
 
 
 def warning_findings(output: str, tokens: Tokens) -> list[Finding]:
@@ -49,9 +49,7 @@ def _finding(message: Message, tokens: Tokens, chip: Chip) -> Finding:
     locations = _locations(message, tokens)
     verdict = judge_assertion(message, chip) or judge_missing(message.text, tokens) or _plain(message, tokens)
     if verdict.code == "compile-error":
-        whole = " ".join(
-            [message.text, *(note.text for note in message.notes if "no known conversion from" in note.text)]
-        )
+        whole = " ".join([message.text, *(note.text for note in message.notes if "could not match" in note.text)])
         verdict = verdict._replace(advice=advice_for(whole, next(iter(locations), None)) or verdict.advice)
     return Finding(verdict.code, "error", verdict.message, verdict.advice, locations)
 
@@ -60,10 +58,18 @@ def _plain(message: Message, tokens: Tokens) -> Verdict:
     text = tidied(message.text).replace("AscendC::", "")
     if message.trail[0].line and message.trail[0].file not in tokens.user_files:
         text += f"\nthe compiler found this in {message.trail[0].file}:{message.trail[0].line}"
-    matches = filter(None, (_CANDIDATE.match(tidied(note.text).replace("AscendC::", "")) for note in message.notes))
-    forms = sorted({re.sub(r"\bconst |&", "", match[1]) for match in matches}, key=lambda form: (len(form), form))
+    called = _CALLED.match(message.text)
+    forms = _forms_of(called[1], {note.where.file for note in message.notes}, tokens) if called else []
     shown = forms[:_MAX_CANDIDATES] + ["..."] * (len(forms) > _MAX_CANDIDATES)
     return Verdict("compile-error", text, "\n".join(["it takes:", *shown]) if forms else "")
+
+
+def _forms_of(function: str, files: set[str], tokens: Tokens) -> list[str]:
+    """Its prototypes in those of our headers, shortest first."""
+    definition = rf"(?<=[\w>&*] ){function}\((?:[^()]|\([^()]*\))*\)(?=\s*(?:const\s*)?{{)"
+    prototypes = re.findall(definition, tokens.our_text(files.__contains__))
+    forms = {tidied(re.sub(r"\bconst |&|::(?=glasscore)", "", " ".join(each.split()))) for each in prototypes}
+    return sorted(forms, key=lambda form: (len(form), form))
 
 
 def _locations(message: Message, tokens: Tokens) -> list[Location]:

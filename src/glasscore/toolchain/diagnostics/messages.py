@@ -55,7 +55,7 @@ def parse(output: str) -> list[Message]:
 def tidied(text: str) -> str:
     """Without what only glasscore's own headers and rewriting put there."""
     for noise, plain in (
-        (r",? ?(glasscore::)?\bSite\b(?: site)?(?=\))", ""),
+        (r",? ?(glasscore::)?\bSite\b( site)?( = [\w:]+\(\))?(?=\))", ""),
         (r" \{aka '[^']*'\}| \(aka '[^']*'\)| \[with [^\]]*\]| \[-[Wf][\w=+,-]*\]", ""),
         (r"(?:glasscore::)?\bNarrow<([\w ]+)>", r"\1"),
         (r"glasscore::Position", "TPosition"),

@@ -59,7 +59,7 @@ def _judge_header(header: str) -> Verdict:
 
 
 def _judge_member(name: str, owner: str, tokens: Tokens) -> Verdict:
-    is_ours = re.search(rf"\b{name}\b", _included(tokens))
+    is_ours = re.search(rf"\b{name}\b", tokens.our_text())
     if f"{owner}::{name}" in _names() or (f".{name}" in _names() and not is_ours):
         return _unsupported(f"{owner}::{name}")
     if name in _names():
@@ -80,7 +80,7 @@ def _judge_name(name: str, scope: str, text: str, tokens: Tokens) -> Verdict | N
         if re.search(rf"did you mean (simply )?'{name}'", text):
             return Verdict("compile-error", message, f"write {name}, without {scope}::")
         opened = any(tokens.words[at - 1] == "namespace" for at in tokens.find("AscendC"))
-        if not scope and not opened and (f"'AscendC::{name}'" in text or _declares(_included(tokens), name)):
+        if not scope and not opened and (f"'AscendC::{name}'" in text or _declares(tokens.our_text(), name)):
             return Verdict("compile-error", message, f"write AscendC::{name}, or add `using namespace AscendC;`")
         return _unsupported(name)
     advice = _member_advice(name)
@@ -114,7 +114,9 @@ def _header_to_include(name: str, tokens: Tokens) -> str:
 def _declares(header: str, name: str) -> bool:
     """Outside any class: our headers indent nothing else."""
     keyword = r"(class|struct|enum|using|namespace|#define|typedef.*) +(\S*::)?"
-    return re.search(rf"^(?![ /])(.*\b|)({keyword}{name}\b|\S +{name} *[(=])", header, re.MULTILINE) is not None
+    enumerator = rf"| +{name} *[=,]" if name.isupper() else ""
+    pattern = rf"^((?![ /]).*({keyword}{name}\b|\S +{name} *[(=]){enumerator})"
+    return name in header and re.search(pattern, header, re.MULTILINE) is not None
 
 
 def _member_advice(name: str) -> str:
@@ -138,10 +140,6 @@ def _nearest(name: str, candidates: list[str], cutoff: float = 0.5) -> str:
 
 def _unsupported(what: str) -> Verdict:
     return Verdict("unsupported", f"{what} is part of CANN, but glasscore does not model it")
-
-
-def _included(tokens: Tokens) -> str:
-    return "".join(tokens.text[each.start : each.end] for each in tokens.our_regions)
 
 
 def _public_headers() -> list[Path]:

@@ -58,7 +58,9 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
             editor.replace(function.body.start - 1, "{" + _LEFT_OUT)
     for kernel in outline.kernels:
         task = each.tasks.get(kernel_key(outline, kernel))
-        kernels.wrap_kernel(editor, kernel, unit, each.kind, task, each.raw_pointers, options.auto_sync)
+        task_name = task.name if task else "Unstated"
+        registration = kernels.Registration(unit, each.kind, task_name, each.raw_pointers, options.auto_sync)
+        kernels.wrap_kernel(editor, kernel, registration, for_clang=for_clang)
     return editor.result()
 
 

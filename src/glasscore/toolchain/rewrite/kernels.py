@@ -1,6 +1,7 @@
 """Kernel definitions and <<<>>> launches."""
 
-from glasscore.toolchain.analysis.tasks import Task
+from typing import NamedTuple
+
 from glasscore.toolchain.options import refusal
 from glasscore.toolchain.syntax.declarations import parameters_of
 from glasscore.toolchain.syntax.editor import Editor
@@ -8,9 +9,17 @@ from glasscore.toolchain.syntax.outline import Function
 from glasscore.toolchain.syntax.tokens import BEFORE_EXPRESSION, Tokens
 
 
-def wrap_kernel(
-    editor: Editor, kernel: Function, unit: str, kind: str, task: Task | None, raw_pointers: bool, auto_sync: bool
-) -> None:
+class Registration(NamedTuple):
+    """The fields of glasscore::KernelInfo that the kernel's own words do not give."""
+
+    unit: str
+    kind: str
+    task: str
+    raw_pointers: bool
+    auto_sync: bool
+
+
+def wrap_kernel(editor: Editor, kernel: Function, registration: Registration, *, for_clang: bool) -> None:
     """Moves the body into a local struct, and makes the function itself launch that. See Entry in launch.h."""
     tokens, words = editor.tokens, editor.tokens.words
     names, arguments, declarations = [], [], []
@@ -29,19 +38,20 @@ def wrap_kernel(
     # The same name keeps __func__ and backtraces right, but would hide whatever else the body means by it.
     inner = kernel.name + "_body" * (kernel.name in words[kernel.body.start : kernel.body.stop])
     info = [
-        f'"{unit}"',
-        "glasscoreKey",
+        f'"{registration.unit}"',
+        # Each compiler lists the template's arguments, and nothing else, in one of these. See kernel_title.
+        "glasscoreKey" if for_clang else "__PRETTY_FUNCTION__",
         f'"{kernel.name}"',
         f"::glasscore::Site(__builtin_FILE(), {tokens.location(kernel.name_at).line})",
-        f"::glasscore::Pass::{kind}",
-        f"::glasscore::TaskType::{task.name if task else 'Unstated'}",
-        str(raw_pointers).lower(),
-        str(auto_sync).lower(),
+        f"::glasscore::Pass::{registration.kind}",
+        f"::glasscore::TaskType::{registration.task}",
+        str(registration.raw_pointers).lower(),
+        str(registration.auto_sync).lower(),
         f'"{",".join(names)}", nullptr, 0, nullptr',
     ]
     editor.prepend(
         kernel.body.start - 1,
-        "{ static constexpr const char* glasscoreKey = __PRETTY_FUNCTION__; "
+        "{ [[maybe_unused]] static constexpr const char* glasscoreKey = __PRETTY_FUNCTION__; "
         f"struct GlasscoreKernel {{ static void {inner}({', '.join(declarations)})",
     )
     editor.append(

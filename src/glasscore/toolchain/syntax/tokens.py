@@ -4,7 +4,7 @@ import bisect
 import codecs
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from glasscore.findings import Location
@@ -79,6 +79,10 @@ class Tokens:
         offset = self.spans[index][0]
         region = self._regions[bisect.bisect(self._regions, offset, key=lambda each: each.start) - 1]
         return Location(region.file, region.line + self.text.count("\n", region.start + 1, offset), label)
+
+    def our_text(self, wanted: Callable[[str], bool] = bool) -> str:
+        """The preprocessed text of glasscore's own headers, or of those whose paths are wanted."""
+        return "".join(self.text[each.start : each.end] for each in self.our_regions if wanted(each.file))
 
     def is_name(self, index: int) -> bool:
         return self.words[index].isidentifier()
