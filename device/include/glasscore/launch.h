@@ -128,28 +128,28 @@ inline int32_t ReadCoreType(Site site)
 // and the parentheses keep a user's macro off the name.
 namespace builtin {
 
-template <typename A, typename B, typename... None>
-constexpr auto(min)(A a, B b, None... /*unused*/)
+template <typename Left, typename Right, typename... Nothing>
+constexpr auto(min)(Left left, Right right, Nothing... /*unused*/)
 {
-    using Common = decltype(true ? A(a) : B(b));
-    return Common(b) < Common(a) ? Common(b) : Common(a);
+    using Common = decltype(true ? Left(left) : Right(right));
+    return Common(right) < Common(left) ? Common(right) : Common(left);
 }
 
-template <typename A, typename B, typename... None>
-constexpr auto(max)(A a, B b, None... /*unused*/)
+template <typename Left, typename Right, typename... Nothing>
+constexpr auto(max)(Left left, Right right, Nothing... /*unused*/)
 {
-    using Common = decltype(true ? A(a) : B(b));
-    return Common(a) < Common(b) ? Common(b) : Common(a);
+    using Common = decltype(true ? Left(left) : Right(right));
+    return Common(left) < Common(right) ? Common(right) : Common(left);
 }
 
-template <typename T, typename... None>
-constexpr T(abs)(T value, None... /*unused*/)
+template <typename T, typename... Nothing>
+constexpr T(abs)(T value, Nothing... /*unused*/)
 {
     return T(0) < value ? value : T(T(0) - value);
 }
 
-template <typename T, typename... None>
-constexpr T(sqrt)(T value, None... /*unused*/)
+template <typename T, typename... Nothing>
+constexpr T(sqrt)(T value, Nothing... /*unused*/)
 {
     return T(__builtin_sqrt(static_cast<double>(value)));
 }

@@ -53,8 +53,11 @@ def _lines(file: str) -> list[str]:
 
 @lru_cache(maxsize=32)
 def _read(path: Path, _modified: int) -> list[str]:
+    content = path.read_bytes()
+    if content.startswith((b"\xff\xfe", b"\xfe\xff")):
+        content = content.decode("utf-16", errors="replace").encode()
     # Bytes split only at CR and LF, as the compiler counts lines.
-    return [_decode(line) for line in path.read_bytes().splitlines()]
+    return [_decode(line) for line in content.splitlines()]
 
 
 def _decode(line: bytes) -> str:

@@ -11,7 +11,7 @@ from glasscore.toolchain.analysis.pointers import dereferences_device_pointers
 from glasscore.toolchain.analysis.tasks import Core, Task, needs_constant_core_type, tasks_of
 from glasscore.toolchain.options import BuildError, BuildOptions
 from glasscore.toolchain.preprocess import Preprocessor
-from glasscore.toolchain.rewrite import Pass
+from glasscore.toolchain.rewrite import Pass, PassKind
 from glasscore.toolchain.syntax.outline import Outline
 
 _CUBE_ONLY = re.compile(r"^\s*#\s*define\s+ASCENDC_CUBE_ONLY\b", re.MULTILINE)
@@ -48,7 +48,8 @@ def plan_passes(preprocessor: Preprocessor, options: BuildOptions) -> list[Pass]
             return [Pass("Only", outline, tasks, core, raw)]
     passes = [Pass("Host", host if host.host_functions else vector, tasks, Core.VECTOR, raw)]
     for core, outline in variants.items():
-        passes.append(Pass("Only" if len(variants) == 1 else core.value, outline, tasks, core, raw, device_only=True))
+        kind: PassKind = "Only" if len(variants) == 1 else "Cube" if core is Core.CUBE else "Vector"
+        passes.append(Pass(kind, outline, tasks, core, raw, device_only=True))
     return passes
 
 

@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 from collections.abc import Mapping
 from pathlib import Path
 
@@ -45,7 +46,8 @@ class Preprocessor:
                 limit = f"{MAX_PREPROCESSED_BYTES >> 20} MiB"
                 raise refusal("usage", f"{self._source} is over the limit of {limit} with its headers and macros")
             tokens = Tokens(self._unmirrored(done.output).replace(str(self._chip_folder), "/glasscore"))
-            if not self._read(tokens.user_files):
+            unread = re.findall(r"byte order mark detected in '(.*)', but", self._unmirrored(done.messages))
+            if not self._read([*tokens.user_files, *unread]):
                 break
         if not done.succeeded:
             from glasscore.toolchain.diagnostics.compiler import error_findings

@@ -58,6 +58,8 @@ def _plain(message: Message, tokens: Tokens) -> Verdict:
     text = tidied(message.text).replace("AscendC::", "")
     if message.trail[0].line and message.trail[0].file not in tokens.user_files:
         text += f"\nthe compiler found this in {message.trail[0].file}:{message.trail[0].line}"
+        if not any(where.file in tokens.user_files and not _is_include(where) for where in message.trail):
+            return Verdict("compile-error", text, "if a macro of yours has a name that this header uses, rename it")
     called = _CALLED.match(message.text)
     forms = _forms_of(called[1], {note.where.file for note in message.notes}, tokens) if called else []
     shown = forms[:_MAX_CANDIDATES] + ["..."] * (len(forms) > _MAX_CANDIDATES)

@@ -12,6 +12,8 @@ from glasscore.toolchain.syntax.editor import Editor
 from glasscore.toolchain.syntax.outline import Function, Outline
 from glasscore.toolchain.syntax.tokens import Tokens
 
+PassKind = Literal["Only", "Host", "Vector", "Cube"]  # As glasscore::Pass
+
 _LEFT_OUT = (
     '::glasscore::rt::Unsupported("a call between code that is compiled for the host and for a core, or to another '
     "source file's device function\", ::glasscore::Site::Here());"
@@ -22,7 +24,7 @@ _LEFT_OUT = (
 class Pass:
     """One compilation of a source."""
 
-    kind: Literal["Only", "Host", "Vector", "Cube"]  # In glasscore::Pass
+    kind: PassKind
     outline: Outline
     tasks: Mapping[str, Task]
     core: Core  # What a constant g_coreType is

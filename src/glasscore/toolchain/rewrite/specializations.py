@@ -40,7 +40,7 @@ def _convert_functions(editor: Editor, outline: Outline) -> None:
         if not _is_explicit(tokens, special):
             continue
         arguments_at = tokens.opening_angle(special.parameters - 1) if words[special.parameters - 1] == ">" else None
-        arguments = tokens.items(arguments_at, special.parameters - 1) if arguments_at else []
+        arguments = list(map(editor.copy, tokens.items(arguments_at, special.parameters - 1))) if arguments_at else []
         editor.erase(range(special.start, special.start + 3))
         editor.erase(range(arguments_at or special.parameters, special.parameters))
         primary = _primary_of(tokens, special, members[:position])
@@ -65,7 +65,7 @@ def _primary_of(tokens: Tokens, special: Function, earlier: Sequence[Function]) 
     return next((each for each in matches if not _is_explicit(tokens, each)), None)
 
 
-def _head_and_condition(editor: Editor, primary: Function, arguments: list[range]) -> tuple[str, str]:
+def _head_and_condition(editor: Editor, primary: Function, arguments: list[str]) -> tuple[str, str]:
     tokens, words = editor.tokens, editor.tokens.words
     head, tests = [], []
     for position, item in enumerate(tokens.items(primary.start + 1, _closing(tokens, primary.start))):
@@ -76,7 +76,7 @@ def _head_and_condition(editor: Editor, primary: Function, arguments: list[range
             name = f"Glasscore{position}"
             declaration += f" {name}"
             editor.replace(parameter.words.start, declaration)
-        argument = editor.copy(arguments[position]) if position < len(arguments) else ""
+        argument = arguments[position] if position < len(arguments) else ""
         # The function's own parameters no longer let the compiler deduce it.
         default = editor.copy(parameter.default) or argument
         head.append(f"{declaration} = {default}" if default else declaration)
