@@ -4,7 +4,7 @@ from glasscore.toolchain.build import build_module, build_program, compile_objec
 from glasscore.toolchain.compiler import CompilerProbe, probe_compiler
 from glasscore.toolchain.options import Artifact, BuildError, BuildOptions
 from glasscore.toolchain.paths import INCLUDE_DIR, cache_dir, runtime_library
-from glasscore.toolchain.symbols import kernel_title, symbolize
+from glasscore.toolchain.symbols import symbolize
 
 __all__ = [
     "INCLUDE_DIR",
@@ -16,7 +16,6 @@ __all__ = [
     "build_program",
     "cache_dir",
     "compile_object",
-    "kernel_title",
     "probe_compiler",
     "runtime_library",
     "symbolize",

@@ -1,4 +1,4 @@
-"""From what a built file records back to the source: code addresses to lines, kernels' keys to names."""
+"""Code addresses to source lines."""
 
 import re
 from collections.abc import Sequence
@@ -22,15 +22,6 @@ def symbolize(module: str | Path, offsets: Sequence[int]) -> list[Location | Non
     except BuildError:
         return [None] * len(offsets)
     return [_innermost(frames) for frames in re.split(r"^0x[0-9a-f]+$", output, flags=re.MULTILINE)[1:]]
-
-
-def kernel_title(name: str, key: str) -> str:
-    """A kernel's name with its namespace and template arguments, such as `ops::add<half, 64>`."""
-    qualified = re.search(rf"(?:\w+::)*\b{name}(?=[(<])", key)
-    bindings = re.search(r"\[(?:with )?(.*)\]$", key)
-    values = re.split(r"(?:^|[;,] )[^=;,]+ = ", bindings[1])[1:] if bindings else []
-    arguments = ", ".join(re.sub(r"glasscore::|^[{<](.*)[}>]$", r"\1", value) for value in values)
-    return (qualified[0] if qualified else name) + (f"<{arguments}>" if arguments else "")
 
 
 def _innermost(frames: str) -> Location | None:

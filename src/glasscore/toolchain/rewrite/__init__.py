@@ -62,7 +62,7 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
         task = each.tasks.get(kernel_key(outline, kernel))
         task_name = task.name if task else "Unstated"
         registration = kernels.Registration(unit, each.kind, task_name, each.raw_pointers, options.auto_sync)
-        kernels.wrap_kernel(editor, kernel, registration, for_clang=for_clang)
+        kernels.wrap_kernel(editor, kernel, registration)
     return editor.result()
 
 

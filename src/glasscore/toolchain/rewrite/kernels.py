@@ -19,7 +19,7 @@ class Registration(NamedTuple):
     auto_sync: bool
 
 
-def wrap_kernel(editor: Editor, kernel: Function, registration: Registration, *, for_clang: bool) -> None:
+def wrap_kernel(editor: Editor, kernel: Function, registration: Registration) -> None:
     """Moves the body into a local struct, and makes the function itself launch that. See Entry in launch.h."""
     tokens, words = editor.tokens, editor.tokens.words
     names, arguments, declarations = [], [], []
@@ -39,8 +39,7 @@ def wrap_kernel(editor: Editor, kernel: Function, registration: Registration, *,
     inner = kernel.name + "_body" * (kernel.name in words[kernel.body.start : kernel.body.stop])
     info = [
         f'"{registration.unit}"',
-        # Each compiler lists the template's arguments, and nothing else, in one of these. See kernel_title.
-        "glasscoreKey" if for_clang else "__PRETTY_FUNCTION__",
+        "glasscoreKey",
         f'"{kernel.name}"',
         f"::glasscore::Site(__builtin_FILE(), {tokens.location(kernel.name_at).line})",
         f"::glasscore::Pass::{registration.kind}",
@@ -51,7 +50,7 @@ def wrap_kernel(editor: Editor, kernel: Function, registration: Registration, *,
     ]
     editor.prepend(
         kernel.body.start - 1,
-        "{ [[maybe_unused]] static constexpr const char* glasscoreKey = __PRETTY_FUNCTION__; "
+        "{ static constexpr const char* glasscoreKey = __PRETTY_FUNCTION__; "
         f"struct GlasscoreKernel {{ static void {inner}({', '.join(declarations)})",
     )
     editor.append(
