@@ -45,7 +45,7 @@ void PrintElement(std::ostream& out, DType type, const uint8_t* data, uint32_t i
     uint64_t value = 0;
     std::memcpy(&value, data + uint64_t{index} * bits / 8, (bits + 7) / 8);
     switch (type) {
-        case DType::Int4: out << static_cast<int>(Int4(static_cast<int>(value >> (index % 2 * 4)))); break;
+        case DType::Int4: out << static_cast<int>(int4b_t(static_cast<int>(value >> (index % 2 * 4)))); break;
         case DType::Half: out << ValueOfBits<half>(value); break;
         case DType::BFloat16: out << ValueOfBits<bfloat16_t>(value); break;
         case DType::Float: out << ValueOfBits<float>(value); break;

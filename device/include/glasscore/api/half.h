@@ -9,12 +9,12 @@
 namespace glasscore {
 
 // The only conversion out is to float, so that overloads such as std::abs and << have one best match.
-template <DType format>
+template <typename Self, DType format>
 class Float16 {
     template <typename T>
     using IfNumber = std::enable_if_t<std::is_arithmetic_v<T> || (std::is_enum_v<T> && std::is_convertible_v<T, int>)>;
     template <typename T>
-    using IfSelf = std::enable_if_t<std::is_same_v<T, Float16>, T>;
+    using IfSelf = std::enable_if_t<std::is_same_v<T, Self>, T>;
 
 public:
     Float16() = default;
@@ -23,8 +23,8 @@ public:
     constexpr Float16(T value) : bits_(Encode(value))
     {
     }
-    template <DType other, typename = std::enable_if_t<other != format>>
-    constexpr Float16(Float16<other> value) : bits_(Encode(static_cast<float>(value)))
+    template <typename Other, DType other, typename = std::enable_if_t<other != format>>
+    constexpr Float16(Float16<Other, other> value) : bits_(Encode(static_cast<float>(value)))
     {
     }
     template <typename T>
@@ -32,22 +32,12 @@ public:
     {
     }
 
-    // These two are templates so that the class stays trivially copyable.
-    template <typename T, typename = IfSelf<T>>
-    Float16(const volatile T& other) : bits_(other.bits_)
-    {
-    }
-    template <typename = void>
-    void operator=(Float16 other) volatile  // NOLINT(*-unconventional-assign-operator, *-assignment-signature)
-    {
-        bits_ = other.bits_;
-    }
-
     constexpr operator float() const { return Decode(bits_); }
     operator float() const volatile { return Decode(bits_); }
 
-    static constexpr Float16 FromBits(uint16_t bits) { return __builtin_bit_cast(Float16, bits); }
+    static constexpr Self FromBits(uint16_t bits) { return __builtin_bit_cast(Self, bits); }
     constexpr uint16_t Bits() const { return bits_; }
+    uint16_t Bits() const volatile { return bits_; }
     constexpr float ToFloat() const { return Decode(bits_); }
 
     // Two of a kind give that kind; with any other number the builtin operators work in float or double.
@@ -71,17 +61,17 @@ public:
     {
         return ToFloat() / other.ToFloat();
     }
-    constexpr Float16 operator+() const { return *this; }
-    constexpr Float16 operator-() const { return FromBits(bits_ ^ 0x8000U); }
+    constexpr Self operator+() const { return FromBits(bits_); }
+    constexpr Self operator-() const { return FromBits(bits_ ^ 0x8000U); }
 
-    constexpr Float16& operator+=(double other) { return *this = Float16(ToFloat() + other); }
-    constexpr Float16& operator-=(double other) { return *this = Float16(ToFloat() - other); }
-    constexpr Float16& operator*=(double other) { return *this = Float16(ToFloat() * other); }
-    constexpr Float16& operator/=(double other) { return *this = Float16(ToFloat() / other); }
-    constexpr Float16& operator++() { return *this += 1; }
-    constexpr Float16& operator--() { return *this -= 1; }
-    constexpr Float16 operator++(int) { return Step(1); }
-    constexpr Float16 operator--(int) { return Step(-1); }
+    constexpr Self& operator+=(double other) { return Become(ToFloat() + other); }
+    constexpr Self& operator-=(double other) { return Become(ToFloat() - other); }
+    constexpr Self& operator*=(double other) { return Become(ToFloat() * other); }
+    constexpr Self& operator/=(double other) { return Become(ToFloat() / other); }
+    constexpr Self& operator++() { return *this += 1; }
+    constexpr Self& operator--() { return *this -= 1; }
+    constexpr Self operator++(int) { return Step(1); }
+    constexpr Self operator--(int) { return Step(-1); }
 
 private:
     template <typename T>
@@ -98,28 +88,75 @@ private:
     {
         return format == DType::Half ? HalfBitsToFloat(bits) : BFloat16BitsToFloat(bits);
     }
-    constexpr Float16 Step(int by)
+    constexpr Self& Become(double value)
     {
-        const Float16 before = *this;
+        bits_ = Encode(value);
+        return static_cast<Self&>(*this);
+    }
+    constexpr Self Step(int by)
+    {
+        const Self before = FromBits(bits_);
         *this += by;
         return before;
     }
 
+protected:
     uint16_t bits_;
 };
 
+}  // namespace glasscore
+
+// These are classes, not aliases, so that messages and kernels' names spell them as users do. The members for
+// volatile values cannot be inherited, and are templates so that the classes stay trivially copyable.
+struct half : glasscore::Float16<half, glasscore::DType::Half> {
+    using Float16::Float16;
+    half() = default;
+    template <typename T, typename = std::enable_if_t<std::is_same_v<T, half>>>
+    half(const volatile T& other) : half(FromBits(other.Bits()))
+    {
+    }
+    template <typename = void>
+    void operator=(half other) volatile  // NOLINT(*-assign*)
+    {
+        bits_ = other.bits_;
+    }
+};
+
+struct bfloat16_t : glasscore::Float16<bfloat16_t, glasscore::DType::BFloat16> {
+    using Float16::Float16;
+    bfloat16_t() = default;
+    template <typename T, typename = std::enable_if_t<std::is_same_v<T, bfloat16_t>>>
+    bfloat16_t(const volatile T& other) : bfloat16_t(FromBits(other.Bits()))
+    {
+    }
+    template <typename = void>
+    void operator=(bfloat16_t other) volatile  // NOLINT(*-assign*)
+    {
+        bits_ = other.bits_;
+    }
+};
+
 // In a tensor two of these share a byte, the first in its low bits.
-struct Int4 {
-    Int4() = default;
-    constexpr Int4(int value) : storage(static_cast<uint8_t>(value & 0xF)) {}
+struct int4b_t {
+    int4b_t() = default;
+    constexpr int4b_t(int value) : storage(static_cast<uint8_t>(value & 0xF)) {}
     constexpr operator int() const { return ((storage & 0xF) ^ 8) - 8; }
 
     uint8_t storage;
 };
 
-GLASSCORE_TYPE_OF(Float16<DType::Half>, Half);
-GLASSCORE_TYPE_OF(Float16<DType::BFloat16>, BFloat16);
-GLASSCORE_TYPE_OF(Int4, Int4);
+using float16_t = half;
+using float32_t = float;
+
+namespace AscendC {
+using ::int4b_t;
+}
+
+namespace glasscore {
+
+GLASSCORE_TYPE_OF(half, Half);
+GLASSCORE_TYPE_OF(bfloat16_t, BFloat16);
+GLASSCORE_TYPE_OF(int4b_t, Int4);
 
 // The bytes of a scalar, zero-extended: how the runtime takes a value of any type.
 template <typename T>
@@ -152,13 +189,3 @@ constexpr T ValueOfBits(uint64_t bits)
 }
 
 }  // namespace glasscore
-
-using half = glasscore::Float16<glasscore::DType::Half>;
-using bfloat16_t = glasscore::Float16<glasscore::DType::BFloat16>;
-using float16_t = half;
-using float32_t = float;
-using int4b_t = glasscore::Int4;
-
-namespace AscendC {
-using ::int4b_t;
-}

@@ -34,7 +34,7 @@ template <typename T>
 __attribute__((no_sanitize("thread"))) inline T LoadElement(const void* at, uint64_t index)
 {
     if constexpr (kBitsOf<T> == 4) {
-        return Int4(*static_cast<const uint8_t*>(at) >> (index % 2 * 4));
+        return int4b_t(*static_cast<const uint8_t*>(at) >> (index % 2 * 4));
     } else {
         return *static_cast<const T*>(at);
     }
