@@ -118,7 +118,7 @@ module = glasscore.compile({str(ROOT / "tests" / "runtime" / "kernels.cpp")!r})
 module.greet[1]()
 print(sys.argv[1:])
 with contextlib.suppress(glasscore.KernelError):
-    module["copy<half, 64>"][1](numpy.ones(16), numpy.ones(32), 128)
+    module["copy<half, 64>"][1](numpy.ones(16), numpy.ones(128), 512)
 """
 
 

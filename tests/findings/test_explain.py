@@ -94,7 +94,8 @@ def test_every_code_that_the_runtime_reports_has_a_page():
 
 
 def test_the_docs_list_every_code():
-    listed = re.findall(r"^\| `([a-z-]+)` \|", (ROOT / "docs" / "findings.md").read_text(), re.MULTILINE)
+    table = (ROOT / "docs" / "findings.md").read_text().partition("## Codes")[2].partition("\n## ")[0]
+    listed = re.findall(r"^\| `([a-z-]+)` \|", table, re.MULTILINE)
     assert sorted(listed) == sorted(all_pages())
 
 
