@@ -77,7 +77,7 @@ def test_two_versions_of_a_template_kernel_load_together(write):
         }
     """)
     modules = [glasscore.compile(source, defines={"EXTRA": extra}) for extra in (10, 20)]
-    assert sorted(modules[0]) == ["space::fill<int, 1>", "space::fill<int, 2>"]
+    assert sorted(modules[0]) == ["space::fill<int32_t, 1>", "space::fill<int32_t, 2>"]
     outs = np.zeros((2, 1), np.int32)
     for module, out in zip(modules, outs, strict=True):
         module["fill<int32_t, 2>"][1](out)
