@@ -44,14 +44,16 @@ void ComputeIndices(const Op& op, const Packed& data)
         });
         return;
     }
-    const float first = ScalarToFloat(type, indices.first);
-    indices.lanes.ForEachLane([&](uint32_t packed, uint32_t place) {
-        const float value = Canonical(first + static_cast<float>(place));
-        if (type == DType::Float) {
-            data.As<float>(0)[packed] = value;
-        } else {
-            FloatToHalf(&value, data.As<uint16_t>(0) + packed, 1);
-        }
+    const float first = Canonical(ScalarToFloat(type, indices.first));
+    if (type == DType::Float) {
+        indices.lanes.ForEachLane([first, out = data.As<float>(0)](uint32_t packed, uint32_t place) {
+            out[packed] = first + static_cast<float>(place);
+        });
+        return;
+    }
+    indices.lanes.ForEachLane([first, out = data.As<uint16_t>(0)](uint32_t packed, uint32_t place) {
+        const float value = first + static_cast<float>(place);
+        FloatToHalf(&value, out + packed, 1);
     });
 }
 

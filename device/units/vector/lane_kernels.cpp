@@ -96,6 +96,22 @@ void Kernel(void* dst, const void* src0, const void* src1, size_t count)
     });
 }
 
+// Softmax spends most of its time here, and seldom needs the care that extreme arguments do.
+void ExpKernel(void* dst, const void* src, const void* unused, size_t count)
+{
+    const bool done = Vectorized([=] {
+        int32_t largest = 0;  // As bits, so that NaN counts as large
+        for (size_t i = 0; i < count; i++)
+            largest = std::max(largest, static_cast<const int32_t*>(src)[i] & 0x7FFFFFFF);
+        if (largest > Reinterpret<int32_t>(kModerateLimit)) return false;
+        GLASSCORE_INDEPENDENT_LANES
+        for (size_t i = 0; i < count; i++)
+            static_cast<float*>(dst)[i] = ModerateExponential(static_cast<const float*>(src)[i]);
+        return true;
+    });
+    if (!done) Kernel<VectorOp::Exp, float, true, false>(dst, src, unused, count);
+}
+
 // The kernels that exist, by op, type and form. Only those that some chip has are compiled.
 class Kernels {
 public:
@@ -104,8 +120,9 @@ public:
         using O = VectorOp;
         Offer<float, false, O::Add, O::Sub, O::Mul, O::Div, O::Max, O::Min, O::AddRelu, O::SubRelu, O::MulAddDst,
               O::FusedMulAdd, O::MulAddRelu>(DType::Float);
-        Offer<float, true, O::Add, O::Mul, O::Max, O::Min, O::MulAddDst, O::LeakyRelu, O::Abs, O::Exp, O::Ln,
-              O::Reciprocal, O::Rsqrt, O::Sqrt, O::Relu>(DType::Float);
+        Offer<float, true, O::Add, O::Mul, O::Max, O::Min, O::MulAddDst, O::LeakyRelu, O::Abs, O::Ln, O::Reciprocal,
+              O::Rsqrt, O::Sqrt, O::Relu>(DType::Float);
+        table_[Index(O::Exp)][Index(DType::Float)][1] = ExpKernel;
         for (auto& byType : table_) {
             for (size_t form = 0; form < 2; form++)
                 byType[Index(DType::Half)][form] = byType[Index(DType::Float)][form];

@@ -70,7 +70,12 @@ public:
     template <typename Visit>
     void ForEachLane(Visit visit) const
     {
-        for (uint32_t packed = 0, place = 0; packed < total_; place++) {
+        const uint32_t total = total_;
+        if (perRepeat_ == width_) {
+            for (uint32_t lane = 0; lane < total; lane++) visit(lane, lane);
+            return;
+        }
+        for (uint32_t packed = 0, place = 0; packed < total; place++) {
             if (Selects(place & (width_ - 1))) visit(packed++, place);
         }
     }
@@ -90,14 +95,17 @@ public:
     }
 
     // Adds an operand that has one element, of its tensor's type, for each lane.
-    Operand& Add(Op& op, const char* name, Access access, const VectorOperand& operand)
+    [[gnu::always_inline]] Operand& Add(Op& op, const char* name, Access access, const VectorOperand& operand)
     {
         if (call_.form != MaskForm::Count || operand.tensor.type == DType::Int4) {
             return AddStrided(op, name, access, operand);
         }
-        const uint32_t laneBytes = BitsOf(operand.tensor.type) / 8;
-        const Sweep sweep = Sweep::Dense(operand.tensor.address, uint64_t{total_} * laneBytes, width_ * laneBytes);
-        return Add(op, name, access, operand.tensor, sweep);
+        const uint32_t laneBytes = BitsOf(operand.tensor.type) / 8, run = width_ * laneBytes;
+        const uint64_t address = operand.tensor.address, bytes = uint64_t{total_} * laneBytes;
+        sweeps_[op.operandCount] = Sweep::Dense(address, bytes, run);
+        Operand& added = op.Add(name, access, operand.tensor, Region::Run(address, bytes));
+        added.repeatStride = static_cast<uint16_t>(run / kBlockBytes);
+        return added;
     }
 
     // Adds an operand of any other shape: the result of a reduction, a bit mask.

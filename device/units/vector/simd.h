@@ -18,9 +18,9 @@ namespace glasscore {
 extern const bool kHostHasAvx2;
 
 template <typename Loop>
-[[gnu::target("avx2,f16c"), gnu::flatten]] auto RunWithAvx2(Loop loop)
+[[gnu::target("avx2,f16c"), gnu::flatten]] auto RunWithAvx2(const Loop& loop)
 {
-    return loop();
+    return Loop(loop)();  // A copy, which no store in the loop can alias
 }
 #endif
 
