@@ -139,6 +139,6 @@ extern "C" __global__ __aicore__ void select_in_full_ub(uint32_t bytes)
     pipe.InitBuffer(everything, bytes);
     LocalTensor<float> values = everything.Get<float>();
     Duplicate(values, 0.0F, 128);
-    Select(values, values[64].ReinterpretCast<uint8_t>(), values, 1.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE,
-           64);  // <- full
+    LocalTensor<uint8_t> bits = values[64].ReinterpretCast<uint8_t>();
+    Select(values, bits, values, 1.0F, SELMODE::VSEL_TENSOR_SCALAR_MODE, 64);  // <- full
 }
