@@ -95,6 +95,8 @@ def test_what_tokens_show(expect):
         "__global__ __aicore__ int k() {}  // compile-error: must return void",
         "__global__ __mix__(2, 1) void k() {}  // compile-error: __mix__(1,2)",
         '__global__ __aicore__ void k() { asm("MOV X0, X1"); }  // unsupported: assembly',
+        "__global__ void k() {}  // compile-warning: no __aicore__",
+        "struct S { ~S(); }; __global__ __aicore__ void k(S) {}  // compile-error: plain structs",
         "void f() { k<<<1>>>; }  // compile-error: incomplete",
     ],
 )
@@ -104,3 +106,16 @@ def test_a_faulty_kernel_or_launch(expect, source):
 
 def test_cpu_debug_mode_allows_host_code(expect):
     expect("#include <stdlib.h>\n__global__ __aicore__ void k() { free(malloc(1)); }", cpu_debug=True)
+
+
+def test_a_parameter_that_hides_a_member_which_nothing_sets(expect):
+    expect("""
+        struct Op {
+            __aicore__ Op(int first) : first(first) {}
+            __aicore__ void Init(int copied, int passed, int preset) { this->copied = copied; }
+            __aicore__ void Init(int tiles) { length = 8 / tiles; }  // compile-warning: this->tiles = tiles;
+            __aicore__ void Set(int& value) { Set(passed); }
+            __aicore__ int Process() { return first + copied + passed + preset + length * tiles; }
+            int first, copied, passed, preset = 4, length, tiles = 0;
+        };
+    """)

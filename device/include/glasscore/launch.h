@@ -50,6 +50,9 @@ struct Entry;
 
 template <typename Kernel, typename... Parameters>
 struct Entry<Kernel, void (*)(Parameters...)> {
+    static_assert((__is_trivially_copyable(Parameters) && ...),
+                  "a kernel's parameters must be scalars, plain structs or pointers to global memory");
+
     template <size_t... indices>
     static void Unpack([[maybe_unused]] void* const* arguments, Indices<indices...> /*unused*/)
     {

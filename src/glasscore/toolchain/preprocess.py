@@ -19,9 +19,9 @@ _CPU_DEBUG_MACROS = {"ASCENDC_CPU_DEBUG": "1", "__CCE_KT_TEST__": "1"}
 
 
 def user_flags(options: BuildOptions) -> list[str]:
-    """Without a request for a standard that is too old for our headers."""
-    too_old = {f"-std={dialect}++{year}" for dialect in ("c", "gnu") for year in ("98", "03", "0x", "11", "1y", "14")}
-    return [flag for flag in options.compile_flags if flag not in too_old]
+    """Less a standard that is too old for our headers, and -Werror: this compiler's warnings are not the vendor's."""
+    refused = re.compile(r"-std=(c|gnu)\+\+(98|03|0x|11|1y|14)|-Werror(=.*)?|-pedantic-errors")
+    return [flag for flag in options.compile_flags if not refused.fullmatch(flag)]
 
 
 class Preprocessor:

@@ -10,6 +10,7 @@ from pathlib import Path
 from glasscore.findings import Finding
 from glasscore.toolchain import cache, dependencies
 from glasscore.toolchain.analysis import restrictions
+from glasscore.toolchain.analysis.warnings import warnings_about
 from glasscore.toolchain.compiler import Compiler
 from glasscore.toolchain.link import check_byte_copies, hide_inline_functions, join_passes
 from glasscore.toolchain.options import BuildError, BuildOptions
@@ -77,7 +78,10 @@ class _PassBuilder:
         if each.instrumented:
             check_byte_copies(built, self._workshop)
         # The vendor's CPU-debug mode allows anything, and sources rely on that under its macros.
-        if each.kind != "Host" and not self._options.cpu_debug and restrictions.is_marked_up(each.outline):
+        if each.kind == "Host" or self._options.cpu_debug:
+            return built, findings
+        findings += warnings_about(each.outline)
+        if restrictions.is_marked_up(each.outline):
             findings += restrictions.token_findings(each.outline)
             if restrictions.may_cross_to_host(each.outline):
                 findings += self._crossings(each)

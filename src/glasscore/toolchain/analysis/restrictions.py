@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from glasscore.findings import Finding
-from glasscore.toolchain.syntax.declarations import BASIC_TYPES, is_cast, space_aliases, template_parameter_names
+from glasscore.toolchain.syntax.declarations import BASIC_TYPES
 from glasscore.toolchain.syntax.outline import Function, Outline
 from glasscore.toolchain.syntax.tokens import BEFORE_EXPRESSION, CORE_QUALIFIERS
 from glasscore.toolchain.syntax.variables import Variables
@@ -45,27 +45,6 @@ def token_findings(outline: Outline) -> Iterator[Finding]:
         for at in tokens.find("virtual", each.name_at, next(tokens.find("{", each.name_at))):
             message = "device code cannot use virtual inheritance"
             yield Finding("compile-error", "error", message, "remove `virtual`", [tokens.location(at)])
-    yield from _casts_that_drop_gm(outline)
-
-
-def _casts_that_drop_gm(outline: Outline) -> Iterator[Finding]:
-    tokens, words = outline.tokens, outline.tokens.words
-    variables, spaces = Variables(outline), space_aliases(outline)
-    may_have_a_space = {*spaces, "decltype", "typename", *template_parameter_names(tokens)}
-    for function in outline.device_functions:
-        for closing in (star + 1 for star in tokens.find("*", function.body.start, function.body.stop)):
-            if words[closing] == ")" and is_cast(tokens, opening := tokens.partner[closing]):
-                operand = closing + 1 + (words[closing + 1] == "(")
-            elif words[closing] == ">" and words[(opening := tokens.opening_angle(closing) or 0) - 1].endswith("_cast"):
-                operand = closing + 2
-            else:
-                continue
-            named = variables.named_at(operand, function) if words[operand + 1] in (")", ";", ",", "+") else []
-            in_gm = [any(spaces.get(words[at]) == "__gm__" for at in each.type) for each in named]
-            if in_gm and all(in_gm) and may_have_a_space.isdisjoint(words[opening:closing]):
-                message = f"this cast drops __gm__ from '{words[operand]}', which the chip's compiler may refuse"
-                advice = f"cast to `__gm__ {tokens.text[tokens.spans[opening][1] : tokens.spans[closing][0]].strip()}`"
-                yield Finding("compile-warning", "warning", message, advice, [tokens.location(operand)])
 
 
 def may_cross_to_host(outline: Outline) -> bool:

@@ -46,6 +46,7 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
     dialect.remove_loop_pragmas(editor)
     if not each.tokens.balanced:
         return editor.result()  # The compiler will say what is missing
+    dialect.remove_needless_specifiers(editor, outline)
     dialect.convert_on_chip_casts(editor, outline)
     dialect.resolve_builtin_variables(editor, outline, each.core)
     dialect.offer_builtin_functions(editor, outline)

@@ -27,6 +27,16 @@ def remove_loop_pragmas(editor: Editor) -> None:
             editor.drop_pragma(span)
 
 
+def remove_needless_specifiers(editor: Editor, outline: Outline) -> None:
+    """A second `inline`, and `static` on a specialisation: the vendor's compiler only warns, but g++ refuses."""
+    tokens, words = editor.tokens, editor.tokens.words
+    for function in outline.functions:
+        head = range(function.start, function.name_at)
+        editor.erase([at for at in head if words[at] in ("inline", "__inline", "__inline__")][1:])
+        if words[function.start : function.start + 3] == ["template", "<", ">"] and not function.in_class:
+            editor.erase(tokens.find("static", head.start, head.stop))
+
+
 def convert_on_chip_casts(editor: Editor, outline: Outline) -> None:
     """On the chip such a pointer is an offset into its memory. Here it must point into the running core's copy."""
     tokens, words = editor.tokens, editor.tokens.words
@@ -53,14 +63,17 @@ def convert_on_chip_casts(editor: Editor, outline: Outline) -> None:
 
 
 def resolve_builtin_variables(editor: Editor, outline: Outline, core: Core) -> None:
-    """Makes each a plain integer. One whose name the source also declares stays the object of language.h."""
+    """Makes each a plain integer. Where the source declares the name too, it stays the object of language.h."""
     tokens, words = editor.tokens, editor.tokens.words
     constant = needs_constant_core_type(outline) or core is Core.COUPLED
     for name, reader in _BUILTIN_VARIABLES.items():
         uses = [at for at in tokens.find(name) if words[at - 1] not in (".", "->")]
-        if name != "g_coreType" and any(_is_declared(tokens, at) for at in uses):
-            continue
+        # None stands for every place outside a function.
+        hidden_in = {outline.function_at(at) for at in uses if name != "g_coreType" and _is_declared(tokens, at)}
         for at in uses:
+            function = outline.function_at(at)
+            if hidden_in & {None, function} or (name != "g_coreType" and not (function and function.on_device)):
+                continue
             if words[at - 1] == "::":
                 editor.erase(range(at - 1 - (words[at - 2] == "AscendC"), at))
             if name == "g_coreType" and constant:

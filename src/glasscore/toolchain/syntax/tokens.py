@@ -164,7 +164,7 @@ def _regions_of(text: str) -> Iterator[tuple[Region, bool]]:
 
 
 def _has_device_code(file: str) -> bool:
-    if file.startswith("/usr/") or "/include/c++/" in file:
+    if file.startswith(("/usr/include/", "/usr/lib/")) or "/include/c++/" in file:
         return False
     with open(file, "rb") as header:  # noqa: PTH123
         return re.search(rb"aicore|__gm__|GM_ADDR|AscendC", header.read()) is not None
