@@ -3,7 +3,7 @@
 
 #include "host/acl_call.h"
 
-using namespace glasscore;  // NOLINT(google-build-using-namespace): these functions are global
+using namespace glasscore;
 
 namespace {
 

@@ -1,7 +1,7 @@
 // ACL: events. Their times are the stream's estimated times on the chip.
 #include "host/acl_call.h"
 
-using namespace glasscore;  // NOLINT(google-build-using-namespace): these functions are global
+using namespace glasscore;
 
 namespace {
 

@@ -2,7 +2,7 @@
 #include "host/acl_call.h"
 #include "host/freeing.h"
 
-using namespace glasscore;  // NOLINT(google-build-using-namespace): these functions are global
+using namespace glasscore;
 
 namespace {
 

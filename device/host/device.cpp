@@ -10,7 +10,7 @@ thread_local void* chosenContext = nullptr;
 void* NewHandle()
 {
     static uintptr_t next = 0xAC1000000000;
-    return reinterpret_cast<void*>(next += 64);  // NOLINT(performance-no-int-to-ptr): never dereferenced
+    return reinterpret_cast<void*>(next += 64);  // Never dereferenced
 }
 
 void Device::Open()

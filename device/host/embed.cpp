@@ -8,7 +8,7 @@
 #include "host/launches.h"
 #include "machine/text.h"
 
-using namespace glasscore;  // NOLINT(google-build-using-namespace): these functions are global
+using namespace glasscore;
 
 struct GlasscoreSettings : Settings {
     using Settings::Settings;

@@ -57,6 +57,6 @@ private:
 };
 
 inline uint64_t AddressOf(const void* pointer) { return reinterpret_cast<uint64_t>(pointer); }
-inline void* PointerTo(uint64_t address) { return reinterpret_cast<void*>(address); }  // NOLINT(*-no-int-to-ptr)
+inline void* PointerTo(uint64_t address) { return reinterpret_cast<void*>(address); }
 
 }  // namespace glasscore

@@ -12,7 +12,6 @@ uint64_t PageUp(uint64_t address) { return PageDown(address + PageBytes() - 1); 
 
 void Protect(ByteRange pages, int access)
 {
-    // NOLINTNEXTLINE(performance-no-int-to-ptr)
     if (!pages.Empty()) mprotect(reinterpret_cast<void*>(pages.begin), pages.end - pages.begin, access);
 }
 
