@@ -1,4 +1,4 @@
-"""Time and memory at ten times the size."""
+"""Time and memory of the float32 add at ten times the size."""
 
 import re
 from concurrent.futures import ProcessPoolExecutor
@@ -33,12 +33,12 @@ def _extra_memory_here(count, tile):
 
 ROWS = [
     *(
-        Row(f"scaling: 10x add, tiles of {tile}", "ten launches at 1x", 1.25, partial(time_at_ten_times, tile))
+        Row(f"scaling: 10x, tiles of {tile}", "ten launches at 1x", 1.25, partial(time_at_ten_times, tile))
         for tile in (4096, 128)
     ),
     *(
         Row(
-            f"memory: {times}x add, tiles of 128",
+            f"memory: {times}x, tiles of 128",
             "100 MB + a quarter of the tensors",
             1,
             partial(extra_memory, times * COUNT, 128),

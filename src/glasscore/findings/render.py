@@ -48,8 +48,15 @@ class _Printer:
         kind = self._paint(f"{finding.severity}[{finding.code}]", finding.severity)
         yield kind + self._paint(f": {_harmless(headline)}", "headline")
         yield from self._excerpts()
+        footers = list(self._footers("\n".join(details)))
+        if finding.locations and footers:
+            yield self._margin(f"{self.indent} |")
+        yield from footers
+
+    def _footers(self, details: str) -> Iterator[str]:
+        finding = self.finding
         if details:
-            yield from self._footer("note", "\n".join(details))
+            yield from self._footer("note", details)
         times = f"{finding.count:,} times" if finding.count > 1 else ""
         if finding.core:
             yield from self._footer("note", f"{times}, first on {finding.core}" if times else f"on {finding.core}")
@@ -72,7 +79,6 @@ class _Printer:
                     yield self._margin("...")
                 yield from self._excerpt(list(on_line))
                 previous = line
-            yield self._margin(f"{self.indent} |")
 
     def _excerpt(self, on_line: list[Location]) -> Iterator[str]:
         source = source_line(on_line[0].file, on_line[0].line)
