@@ -101,7 +101,9 @@ struct Op {
     Taint taint = nullptr;
     const void* parameters = nullptr;  // For `compute` and `taint`
     uint32_t operandCount = 0;
-    Operand operands[kMaxOperands];
+    union {  // So that making an Op does not clear operands that it never has
+        Operand operands[kMaxOperands];
+    };
 
     // Core::Issue fills in these.
     uint32_t tick = 0;  // Counts the instructions of its pipe, from 1
@@ -120,6 +122,7 @@ struct Op {
     {
         Operand& operand = Append(operandName, access, tensor.type, region);
         operand.global = true;
+        operand.local = {};
         operand.base = tensor.base;
         operand.hint = tensor.hint;
         return operand;

@@ -128,3 +128,10 @@ def test_paths_follow_the_chip(x):
     assert_marked(findings_of(lambda: module.through_l1[1](x, y, True)), OTHER_CHIPS, "not-on-chip", "l1-gm")
     padded = findings_of(lambda: compile_kernels(OTHER_CHIPS, "Ascend310P3", defines={"PADDED": 1}))
     assert_marked(padded, OTHER_CHIPS, "not-on-chip", "padded")
+
+
+def test_atomic_sums_of_halves_saturate_where_the_vector_unit_does():
+    x = np.linspace(-60000, 60000, 1024).astype(np.float16)
+    y = x.copy()
+    compile_kernels(OTHER_CHIPS, "Ascend310P3").add_halves[1](x, y)
+    np.testing.assert_array_equal(y, np.clip(2 * x.astype(np.float32), -65504, 65504))

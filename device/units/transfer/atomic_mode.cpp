@@ -2,54 +2,49 @@
 
 #include <cstring>
 
-#include "glasscore/abi/floats.h"
 #include "glasscore/abi/transfer.h"
+#include "units/vector/convert.h"
 
 namespace glasscore {
 namespace {
 
 template <typename T>
-constexpr T Same(T value)
-{
-    return value;
-}
-
-template <typename T>
-T Sum(T first, T second)
-{
-    if constexpr (std::is_integral_v<T>) {
-        return static_cast<T>(static_cast<uint32_t>(first) + static_cast<uint32_t>(second));
-    } else {
-        return first + second;
-    }
-}
-
-// Lanes are stored as Stored, and combined as whatever `widen` makes of them.
-template <typename Stored, auto widen = Same<Stored>, auto narrow = Same<Stored>>
-void CombineLanes(Atomic operation, uint8_t* target, const uint8_t* data, uint64_t bytes)
+void CombineLanes(Atomic operation, void* target, const void* data, uint64_t lanes)
 {
     const auto each = [=](auto combine) {
-        for (uint64_t at = 0; at + sizeof(Stored) <= bytes; at += sizeof(Stored)) {
-            Stored old;
-            Stored fresh;
-            std::memcpy(&old, target + at, sizeof old);
-            std::memcpy(&fresh, data + at, sizeof fresh);
-            const Stored result = narrow(combine(widen(old), widen(fresh)));
-            std::memcpy(target + at, &result, sizeof result);
+        for (uint64_t at = 0; at < lanes * sizeof(T); at += sizeof(T)) {
+            T old;
+            T fresh;
+            std::memcpy(&old, static_cast<uint8_t*>(target) + at, sizeof(T));
+            std::memcpy(&fresh, static_cast<const uint8_t*>(data) + at, sizeof(T));
+            const auto result = static_cast<T>(combine(old, fresh));
+            std::memcpy(static_cast<uint8_t*>(target) + at, &result, sizeof(T));
         }
     };
-    // A NaN on either side wins a comparison.
-    if (operation == Atomic::Add) each([](auto old, auto fresh) { return Sum(old, fresh); });
-    if (operation == Atomic::Max)
-        each([](auto old, auto fresh) { return fresh > old || fresh != fresh ? fresh : old; });
-    if (operation == Atomic::Min)
-        each([](auto old, auto fresh) { return fresh < old || fresh != fresh ? fresh : old; });
+    // Integer sums wrap, and a NaN on either side wins a comparison.
+    using Sum = std::conditional_t<std::is_integral_v<T>, uint32_t, T>;
+    if (operation == Atomic::Add) each([](T old, T fresh) { return static_cast<Sum>(old) + static_cast<Sum>(fresh); });
+    if (operation == Atomic::Max) each([](T old, T fresh) { return fresh > old || fresh != fresh ? fresh : old; });
+    if (operation == Atomic::Min) each([](T old, T fresh) { return fresh < old || fresh != fresh ? fresh : old; });
+}
+
+// Half and bfloat16 round and overflow as they do in the vector unit.
+void CombineAsFloats(const Op& op, DType type, uint8_t* target, const uint8_t* data, uint64_t lanes)
+{
+    const Saturation saturation = NumberModes::Of(Core::Current(op.site)).saturation();
+    ForEachChunk(lanes, [&](size_t first, size_t count) {
+        float old[kChunkLanes];
+        float fresh[kChunkLanes];
+        ToFloats(type, target + 2 * first, old, count);
+        ToFloats(type, data + 2 * first, fresh, count);
+        CombineLanes<float>(op.atomic, old, fresh, count);
+        FromFloats(type, RoundMode::CAST_RINT, saturation, old, target + 2 * first, count);
+    });
 }
 
 void CombineOperands(const Op& op, const Packed& data)
 {
-    const Operand& target = op.operands[0];
-    AtomicMode::Combine(op.atomic, target.type, data.operand[0], data.operand[1], target.region.bytes);
+    AtomicMode::Combine(op, data.operand[0], data.operand[1], op.operands[0].region.bytes);
 }
 
 // Bytes, or unsigned integers of the same width, are a fair way to carry the mode's type.
@@ -65,17 +60,16 @@ struct StoreAtomicConfig : CoreState {
 
 }  // namespace
 
-void AtomicMode::Combine(Atomic operation, DType type, uint8_t* target, const uint8_t* data, uint64_t bytes)
+void AtomicMode::Combine(const Op& op, uint8_t* target, const uint8_t* data, uint64_t bytes)
 {
+    const DType type = op.operands[0].type;
+    const uint64_t lanes = 8 * bytes / BitsOf(type);
     switch (type) {
-        case DType::Int8: return CombineLanes<int8_t>(operation, target, data, bytes);
-        case DType::Int16: return CombineLanes<int16_t>(operation, target, data, bytes);
-        case DType::Int32: return CombineLanes<int32_t>(operation, target, data, bytes);
-        case DType::Half:
-            return CombineLanes<uint16_t, HalfBitsToFloat, FloatToHalfBits>(operation, target, data, bytes);
-        case DType::BFloat16:
-            return CombineLanes<uint16_t, BFloat16BitsToFloat, FloatToBFloat16Bits>(operation, target, data, bytes);
-        default: return CombineLanes<float>(operation, target, data, bytes);
+        case DType::Int8: return CombineLanes<int8_t>(op.atomic, target, data, lanes);
+        case DType::Int16: return CombineLanes<int16_t>(op.atomic, target, data, lanes);
+        case DType::Int32: return CombineLanes<int32_t>(op.atomic, target, data, lanes);
+        case DType::Float: return CombineLanes<float>(op.atomic, target, data, lanes);
+        default: return CombineAsFloats(op, type, target, data, lanes);
     }
 }
 

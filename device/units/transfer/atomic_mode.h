@@ -16,7 +16,7 @@ struct AtomicMode : CoreState {
     void ApplyTo(Core& core, Op& op) const;
 
     // For an op that makes its data itself: folds `bytes` of `data` into `target`.
-    static void Combine(Atomic operation, DType type, uint8_t* target, const uint8_t* data, uint64_t bytes);
+    static void Combine(const Op& op, uint8_t* target, const uint8_t* data, uint64_t bytes);
 
     void OnKernelEnd(Core& core) override;
 };

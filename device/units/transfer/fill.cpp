@@ -30,7 +30,7 @@ void WritePattern(const Op& op, const Packed& data)
     for (uint64_t at = 0; at < target.region.bytes; at += sizeof(uint64_t)) {
         const uint64_t bytes = std::min<uint64_t>(sizeof(uint64_t), target.region.bytes - at);
         if (op.atomic != Atomic::None) {
-            AtomicMode::Combine(op.atomic, target.type, data.operand[0] + at, pattern, bytes);
+            AtomicMode::Combine(op, data.operand[0] + at, pattern, bytes);
         } else if (bytes == sizeof(uint64_t)) {
             std::memcpy(data.operand[0] + at, pattern, sizeof(uint64_t));
         } else {

@@ -61,7 +61,7 @@ public:
     void Refuse(const std::string& message, const std::string& help);
 
     // Issues `op`, with these bytes of the two ends as its operands.
-    void Move(const Region& dstRegion, const Region& srcRegion, uint16_t gmAlignment = 1)
+    __attribute__((always_inline)) void Move(const Region& dstRegion, const Region& srcRegion, uint16_t gmAlignment = 1)
     {
         op.operandCount = 0;
         Add("dst", Access::Write, dst_, dstRegion, gmAlignment);
