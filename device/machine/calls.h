@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <unordered_map>
 
 #include "glasscore/abi/types.h"
 
@@ -28,6 +29,12 @@ public:
         return entry.id;
     }
 
+    const Call& At(uint32_t id)
+    {
+        const auto known = known_.find(id);
+        return known != known_.end() ? known->second : known_.emplace(id, CallAt(id)).first->second;
+    }
+
 private:
     static constexpr int kBits = 9;
 
@@ -39,6 +46,7 @@ private:
     };
 
     std::array<Entry, 1U << kBits> entries_{};
+    std::unordered_map<uint32_t, Call> known_;
 };
 
 }  // namespace glasscore

@@ -36,31 +36,48 @@ struct alignas(16) Clock {
 };
 
 // The same for every core of a launch. A cross-core wait stops all issue, so a core has one, not one for each pipe.
-struct LaunchClock {
-    std::vector<Clock> cores;  // By Core::Index; missing entries are zero
-    uint64_t depth = 0;        // Greater than that of any clock that happened before this one
+class LaunchClock {
+public:
+    uint64_t depth = 0;  // Greater than that of any clock that happened before this one
 
+    bool Empty() const { return cores_.empty(); }
+    Clock Of(uint32_t core) const { return core - first_ < cores_.size() ? cores_[core - first_] : Clock{}; }
     bool Covers(uint32_t core, Pipe pipe, uint32_t tick) const
     {
-        return core < cores.size() && cores[core].Covers(pipe, tick);
+        return core - first_ < cores_.size() && cores_[core - first_].Covers(pipe, tick);
     }
 
     // This clock, and some more work of one core.
     LaunchClock With(uint32_t core, const Clock& finished) const
     {
         LaunchClock clock = *this;
-        clock.cores.resize(std::max<size_t>(cores.size(), core + 1));
-        clock.cores[core].Join(finished);
-        clock.cores[core][Pipe::All] = 0;
+        clock.Widen(core, core + 1);
+        Clock& own = clock.cores_[core - clock.first_];
+        own.Join(finished);
+        own[Pipe::All] = 0;
         return clock;
     }
 
     void Join(const LaunchClock& other)
     {
-        cores.resize(std::max(cores.size(), other.cores.size()));
-        for (size_t i = 0; i < other.cores.size(); i++) cores[i].Join(other.cores[i]);
         depth = std::max(depth, other.depth);
+        if (other.Empty()) return;
+        Widen(other.first_, other.first_ + other.cores_.size());
+        for (size_t i = 0; i < other.cores_.size(); i++) cores_[other.first_ - first_ + i].Join(other.cores_[i]);
     }
+
+private:
+    void Widen(uint32_t begin, size_t end)
+    {
+        if (Empty()) first_ = begin;
+        if (begin < first_) cores_.insert(cores_.begin(), first_ - begin, Clock{});
+        first_ = std::min(first_, begin);
+        cores_.resize(std::max(cores_.size(), end - first_));
+    }
+
+    // Cores mostly wait for their neighbours, so only a stretch of them is kept. The rest are zero.
+    uint32_t first_ = 0;  // A Core::Index
+    std::vector<Clock> cores_;
 };
 
 using SharedClock = std::shared_ptr<const LaunchClock>;

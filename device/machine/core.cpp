@@ -255,7 +255,7 @@ void Core::Acquire(const LaunchClock& released)
     joined->depth++;
     acquired_ = std::move(joined);
     // Work of this core that the others waited for is done by now.
-    if (index_ < released.cores.size()) pipes.FollowOnAllPipes(released.cores[index_]);
+    pipes.FollowOnAllPipes(released.Of(index_));
 }
 
 void Core::FlushCache(ByteRange range, Site site)

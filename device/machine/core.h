@@ -122,6 +122,7 @@ public:
     void Prepare(Op& op);
     void Observe(Op& op);
     uint32_t CallId(const char* name, Site site) { return calls_.Id(name, site); }
+    const Call& CallWithId(uint32_t id) { return calls_.At(id); }
     Allocation* AllocationAt(uint64_t address)
     {
         KnownPointer& known = knownPointers_[address * 0x9E3779B97F4A7C15U >> 60];

@@ -14,10 +14,11 @@ struct LaunchResult;
 
 struct SyncEvent {
     enum class Kind : uint8_t {
-        Set,      // `from` raises flag `id` for `to`
-        Wait,     // `to` waits for it
-        Barrier,  // `from` drains; Pipe::All for every pipe
-        AutoSync  // The vendor's compiler would make `to` wait here for all that `from` has been given
+        Set,       // `from` raises flag `id` for `to`
+        Wait,      // `to` waits for it
+        Barrier,   // `from` drains; Pipe::All for every pipe
+        AutoSync,  // The vendor's compiler would make `to` wait here for all that `from` has been given
+        Interlock  // `to` follows `from` closely through bytes that they share
     };
 
     Kind kind;

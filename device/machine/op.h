@@ -141,7 +141,7 @@ private:
     Operand& Append(const char* operandName, Access access, DType type, const Region& region)
     {
         Operand& operand = operands[operandCount++];
-        operand.region = region;
+        operand.region.CopyFrom(region);
         operand.name = operandName;
         operand.access = access;
         operand.role = Role::Data;

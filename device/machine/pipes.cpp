@@ -181,6 +181,12 @@ void Pipes::AutoSync(Pipe from, Pipe to, Site site)
     if (to == Pipe::S && finished[Pipe::All] != 0 && Fiber::Running()) StopBehind(finished[Pipe::All]);
 }
 
+void Pipes::Interlock(Pipe from, uint32_t tick, Pipe to, Site site)
+{
+    core_.Notify({Kind::Interlock, from, to, 0, false, site});
+    ClockOf(to)[from] = std::max(ClockOf(to)[from], static_cast<int32_t>(tick));
+}
+
 void Pipes::Raise(QueueEvent& event, Pipe from, Pipe to, Site site)
 {
     if (from == to || !core_.Has(from) || !core_.Has(to)) return;

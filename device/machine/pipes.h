@@ -36,6 +36,9 @@ public:
     // The same for an edge that the vendor's compiler adds.
     void AutoSync(Pipe from, Pipe to, Site site);
 
+    // The hardware makes `to` follow one instruction of `from`, as the unit flag does.
+    void Interlock(Pipe from, uint32_t tick, Pipe to, Site site);
+
     // Takes an id and sets it; reports `queue-misuse` if none is free. Does nothing if from == to.
     void Raise(QueueEvent& event, Pipe from, Pipe to, Site site);
     // Waits for the event, if it is raised, and gives its id back.

@@ -108,7 +108,7 @@ void Polling::Polled(ByteRange range, Site site)
         }
         return true;
     });
-    if (released.cores.empty()) return;
+    if (released.Empty()) return;
     core_.Acquire(released);
     if (!throughCache_) return;
     if (Finding* finding = core_.Report("scalar-cache", Severity::Error, site)) {

@@ -47,6 +47,18 @@ struct Region {
     // Ends the region early, as the last repeat of a counted instruction does. Call it last.
     Region& Truncate(uint64_t packedBytes);
 
+    // Leaves out the axes past the rank.
+    void CopyFrom(const Region& other)
+    {
+        address = other.address;
+        bytes = other.bytes;
+        run = other.run;
+        pieces = other.pieces;
+        pieceCount = other.pieceCount;
+        rank = other.rank;
+        for (uint32_t axis = 0; axis < rank; axis++) axes[axis] = other.axes[axis];
+    }
+
     bool Contiguous() const { return rank == 0 && pieces == nullptr; }
 
     // Just past the highest byte.

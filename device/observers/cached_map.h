@@ -1,0 +1,38 @@
+// A map for the hot path, where the same few keys come again and again.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+
+namespace glasscore {
+
+template <typename Value>
+class CachedMap {
+public:
+    using Key = std::pair<const void*, uint64_t>;
+
+    Value& At(const void* pointer, uint64_t number)
+    {
+        Slot& slot = slots_[(reinterpret_cast<uint64_t>(pointer) + number) * 0x9E3779B97F4A7C15U >> 59];
+        if (__builtin_expect(slot.key != Key{pointer, number}, 0)) slot = {{pointer, number}, &all_[{pointer, number}]};
+        return *slot.value;
+    }
+
+    void Clear()
+    {
+        slots_.fill({});
+        all_.clear();
+    }
+
+private:
+    struct Slot {
+        Key key{nullptr, 0};
+        Value* value = nullptr;
+    };
+
+    std::array<Slot, 32> slots_{};
+    std::map<Key, Value> all_;
+};
+
+}  // namespace glasscore

@@ -1,0 +1,128 @@
+#include "observers/footprints.h"
+
+#include <algorithm>
+#include <tuple>
+#include <utility>
+
+namespace glasscore {
+namespace {
+
+constexpr size_t kFirstCompaction = 256;
+
+// Scattered or repeated accesses often fill whole ranges in the end.
+void Compact(std::vector<Stripe>& stripes)
+{
+    std::sort(stripes.begin(), stripes.end(), [](const Stripe& a, const Stripe& b) {
+        return std::tie(a.count, a.address, a.run) < std::tie(b.count, b.address, b.run);
+    });
+    auto kept = stripes.begin();
+    for (auto next = kept + 1; next != stripes.end(); ++next) {
+        if (!kept->Join(*next)) *++kept = *next;
+    }
+    stripes.erase(kept + 1, stripes.end());
+}
+
+}  // namespace
+
+bool Stripe::Join(const Stripe& next)
+{
+    const uint64_t shift = next.address - address;
+    if (count == next.count && (count == 1 || stride == next.stride) && shift <= run) {
+        run = std::max(run, shift + next.run);
+        if (count > 1 && run >= stride) *this = {address, End() - address, 0, 1};
+        return true;
+    }
+    if (count == 1 && next.address >= address && next.End() <= End()) return true;
+    if (run != next.run || next.address < address) return false;
+    const uint64_t pitch = count > 1 ? stride : shift;
+    if (next.count > 1 && next.stride != pitch) return false;
+    if (shift != count * pitch) return next.End() <= End() && shift % pitch == 0;
+    stride = pitch;
+    count += next.count;
+    return true;
+}
+
+ByteRange Footprint::Span() const
+{
+    ByteRange span;
+    for (const Stripe& stripe : stripes) span.Include({stripe.address, stripe.End()});
+    return span;
+}
+
+void Footprints::Reset(uint32_t core)
+{
+    core_ = core;
+    epochs_.clear();
+}
+
+inline void Footprints::AddStripe(Growing& growing, const Stripe& stripe)
+{
+    std::vector<Stripe>& stripes = growing.footprint.stripes;
+    if (!stripes.empty() && stripes.back().Join(stripe)) return;
+    // The last one is whole now, and may complete its neighbour.
+    if (stripes.size() > 1 && stripes[stripes.size() - 2].Join(stripes.back())) stripes.pop_back();
+    stripes.push_back(stripe);
+    if (stripes.size() < growing.compactAt) return;
+    Compact(stripes);
+    growing.compactAt = std::max(kFirstCompaction, 2 * stripes.size());
+}
+
+void Footprints::Add(const FootprintAccess& access, const Region& region)
+{
+    const uint64_t key = static_cast<uint64_t>(access.call) << 8 | static_cast<uint64_t>(access.use) << 4 |
+                         static_cast<uint64_t>(access.pipe);
+    Growing& growing = byCall_.At(access.allocation, key);
+    Footprint& footprint = growing.footprint;
+    if (growing.epoch != access.epoch) Close(growing);
+    if (footprint.stripes.empty()) {
+        footprint = {access.allocation, access.use, access.pipe, access.call, core_, 0, epochs_[access.epoch], {}};
+        growing.epoch = access.epoch;
+        growing.compactAt = kFirstCompaction;
+        if (!std::exchange(growing.listed, true)) open_.push_back(&growing);
+    }
+    footprint.lastTick = std::max(footprint.lastTick, access.tick);
+    if (region.Contiguous()) return AddStripe(growing, {region.address, region.bytes, 0, 1});
+
+    const Axis inner = region.AxisOrUnit(0), middle = region.AxisOrUnit(1), outer = region.AxisOrUnit(2);
+    if (region.pieces != nullptr || inner.stride <= region.run ||
+        region.bytes != region.run * inner.count * middle.count * outer.count) {
+        return region.ForEachRun([&](uint64_t at, uint64_t bytes) { AddStripe(growing, {at, bytes, 0, 1}); });
+    }
+    for (uint64_t k = 0; k < outer.count; k++) {
+        for (uint64_t j = 0; j < middle.count; j++) {
+            AddStripe(growing,
+                      {region.address + k * outer.stride + j * middle.stride, region.run, inner.stride, inner.count});
+        }
+    }
+}
+
+void Footprints::Close(Growing& growing)
+{
+    if (growing.footprint.stripes.empty()) return;
+    closed_.push_back(std::move(growing.footprint));
+    growing.footprint = {};
+}
+
+void Footprints::Seal(const Clock& finished)
+{
+    const auto sealed = [&](Growing* growing) {
+        if (!finished.Covers(growing->footprint.pipe, growing->footprint.lastTick)) return false;
+        Close(*growing);
+        growing->listed = false;
+        return true;
+    };
+    open_.erase(std::remove_if(open_.begin(), open_.end(), sealed), open_.end());
+}
+
+void Footprints::MoveTo(std::vector<Footprint>& all)
+{
+    for (Growing* growing : open_) {
+        Close(*growing);
+        growing->listed = false;
+    }
+    open_.clear();
+    all.insert(all.end(), std::make_move_iterator(closed_.begin()), std::make_move_iterator(closed_.end()));
+    closed_.clear();
+}
+
+}  // namespace glasscore

@@ -1,0 +1,105 @@
+// The GM that one core has touched, compactly, for comparison with the other cores when the launch ends.
+#pragma once
+
+#include <vector>
+
+#include "machine/allocation.h"
+#include "machine/clock.h"
+#include "observers/cached_map.h"
+
+namespace glasscore {
+
+enum class Use : uint8_t {
+    Read,
+    Write,
+    Atomic,
+    Dirty,      // Held in the data cache: from the line's fetch until its flush
+    CachedRead  // Of a line that was fetched before the core last waited for others
+};
+
+// `count` runs of bytes, `stride` apart.
+struct Stripe {
+    uint64_t address;
+    uint64_t run;
+    uint64_t stride;
+    uint64_t count;
+
+    uint64_t End() const { return address + (count - 1) * stride + run; }
+    // Takes in `next` if the two together are a stripe.
+    bool Join(const Stripe& next);
+};
+
+// Accesses by one call that all stand alike towards other cores.
+struct Footprint {
+    Allocation* allocation = nullptr;
+    Use use = Use::Read;
+    Pipe pipe = Pipe::S;
+    uint32_t call = 0;
+    uint32_t core = 0;
+    uint32_t lastTick = 0;
+    SharedClock follows;
+    std::vector<Stripe> stripes;
+
+    ByteRange Span() const;
+    bool OrderedWith(const Footprint& other) const
+    {
+        return core == other.core || follows->Covers(other.core, other.pipe, other.lastTick) ||
+               other.follows->Covers(core, pipe, lastTick);
+    }
+
+    template <typename Visit>
+    void ForEachRun(Visit&& visit) const
+    {
+        for (const Stripe& stripe : stripes) {
+            for (uint64_t i = 0, at = stripe.address; i < stripe.count; i++, at += stripe.stride)
+                visit(at, at + stripe.run);
+        }
+    }
+};
+
+struct FootprintAccess {
+    Allocation* allocation;
+    Use use;
+    Pipe pipe;
+    uint32_t call;
+    uint32_t tick;
+    uint32_t epoch;  // See Footprints::Epoch
+};
+
+class Footprints {
+public:
+    void Reset(uint32_t core);
+
+    // A number for what the core knows of other cores now. It changes when the core has waited for them.
+    uint32_t Epoch(const SharedClock& acquired)
+    {
+        if (epochs_.empty() || epochs_.back() != acquired) epochs_.push_back(acquired);
+        return static_cast<uint32_t>(epochs_.size() - 1);
+    }
+
+    void Add(const FootprintAccess& access, const Region& region);
+
+    // Later accesses must not join those that other cores may now be waiting for.
+    void Seal(const Clock& finished);
+
+    void MoveTo(std::vector<Footprint>& all);
+
+private:
+    struct Growing {
+        Footprint footprint;
+        uint32_t epoch = 0;
+        size_t compactAt = 0;
+        bool listed = false;
+    };
+
+    static void AddStripe(Growing& growing, const Stripe& stripe);
+    void Close(Growing& growing);
+
+    uint32_t core_ = 0;
+    std::vector<SharedClock> epochs_;
+    CachedMap<Growing> byCall_;
+    std::vector<Growing*> open_;
+    std::vector<Footprint> closed_;
+};
+
+}  // namespace glasscore

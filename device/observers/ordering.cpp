@@ -1,0 +1,115 @@
+#include "observers/ordering.h"
+
+#include <climits>
+#include <mutex>
+
+#include "observers/core_races.h"
+#include "observers/data_cache.h"
+#include "observers/local_history.h"
+
+namespace glasscore {
+namespace {
+
+class LaunchOrdering final : public LaunchObserver {
+public:
+    explicit LaunchOrdering(Launch& launch) : launch_(launch) {}
+
+    std::unique_ptr<CoreObserver> WatchCore() override;
+
+    void Collect(Footprints& footprints)
+    {
+        const std::lock_guard lock(mutex_);
+        footprints.MoveTo(footprints_);
+    }
+
+    void OnEnd(LaunchResult& result) override { CompareCores(launch_, footprints_, result); }
+
+private:
+    Launch& launch_;
+    std::mutex mutex_;
+    std::vector<Footprint> footprints_;
+};
+
+class CoreOrdering final : public CoreObserver {
+public:
+    explicit CoreOrdering(LaunchOrdering& launch) : launch_(launch), global_(footprints_), cache_(footprints_, global_)
+    {
+    }
+
+    void OnStart(Core& core) override
+    {
+        started_ = 0;
+        footprints_.Reset(core.Index());
+        global_.Reset();
+    }
+
+    void OnOp(Core& core, const Op& op) override
+    {
+        const Precedence order(core, op);
+        // Sources first, so that an op which works in place leaves its write as the last word.
+        for (uint32_t i = op.operandCount; i-- > 0;) {
+            const Operand& operand = op.operands[i];
+            if (operand.region.bytes == 0) continue;
+            if (!operand.global) {
+                AccessLocal(core, order, operand);
+            } else if (operand.allocation != nullptr && !operand.valid.Empty()) {
+                global_.Access(core, order, operand);
+                if (core.Checks()) cache_.Access(core, order, operand);
+            }
+        }
+    }
+
+    void OnRelease(Core& /*core*/, const Clock& finished) override
+    {
+        global_.Publish(finished);
+        footprints_.Seal(finished);
+    }
+
+    void OnCacheFlush(Core& core, ByteRange range, Site /*site*/) override
+    {
+        cache_.Flush(range, core.pipes.NextTick(Pipe::S));
+    }
+
+    void OnEnd(Core& core) override
+    {
+        Clock everything;
+        everything.ticks.fill(INT_MAX);
+        // The compiler flushes the cache when the kernel ends.
+        cache_.Flush({0, ~0ULL}, core.pipes.NextTick(Pipe::S));
+        global_.Publish(everything);
+        launch_.Collect(footprints_);
+    }
+
+private:
+    void AccessLocal(Core& core, const Precedence& order, const Operand& operand)
+    {
+        const auto space = static_cast<uint32_t>(operand.space);
+        LocalHistory& history = local_[space];
+        if (__builtin_expect((started_ >> space & 1U) == 0, 0)) {
+            started_ |= 1U << space;
+            history.Reset(core.memory.Capacity(operand.space));
+        }
+        const auto access = [&](uint64_t at, uint64_t bytes) {
+            if (operand.Writes()) return history.Write(order, operand, at, at + bytes);
+            // Lanes from outside the buffer count as unwritten, whoever is writing there.
+            const ByteRange own = operand.valid.Within({at, at + bytes});
+            history.Read(order, operand, own.begin, own.end);
+        };
+        operand.region.ForEachRun(access);
+    }
+
+    LaunchOrdering& launch_;
+    uint32_t started_ = 0;
+    std::array<LocalHistory, kSpaceCount> local_;
+    Footprints footprints_;
+    GlobalHistory global_;
+    DataCache cache_;
+};
+
+std::unique_ptr<CoreObserver> LaunchOrdering::WatchCore() { return std::make_unique<CoreOrdering>(*this); }
+
+}  // namespace
+
+std::unique_ptr<LaunchObserver> WatchOrdering(Launch& launch) { return std::make_unique<LaunchOrdering>(launch); }
+
+}  // namespace glasscore
