@@ -23,6 +23,22 @@ Sweep OffsetSweep(const Lanes& lanes, Local offsets, Piece* pieces)
     return sweep;
 }
 
+// The places that a table names for a call's lanes.
+struct LanePicks {
+    LanePicks(Core& core, const Lanes& lanes, const OffsetTable& table, Site site)
+        : scope(core.scratch),
+          sweep(OffsetSweep(lanes, table.offsets, scope.Take<Piece>(Lanes::kMaxWidth / 2))),
+          offsets(core, scope, table, sweep.Whole(), BitsOf(table.tensor.type) / 8, site),
+          picks(scope, offsets.Units(), offsets.Count(), BitsOf(table.tensor.type) / 8)
+    {
+    }
+
+    Scratch::Scope scope;
+    Sweep sweep;
+    Offsets offsets;
+    Picks picks;
+};
+
 // Adds a dst of eight whole blocks for each repeat, whatever the mask.
 void AddBlocks(Core& core, Op& op, const VectorOperand& dst, uint32_t blockStride)
 {
@@ -79,13 +95,9 @@ void GatherElements(const VectorCall& call, const VectorOperand& dst, const Offs
 {
     Core& core = Core::Current(call.site);
     if (!core.Has(Pipe::V)) return;
-    const uint32_t bits = BitsOf(dst.tensor.type);
-    Lanes lanes(core, call, bits);
+    Lanes lanes(core, call, BitsOf(dst.tensor.type));
     if (lanes.Empty()) return;
-    Scratch::Scope scope(core.scratch);
-    const Sweep table = OffsetSweep(lanes, src.offsets, scope.Take<Piece>(Lanes::kMaxWidth / 2));
-    const Offsets offsets(core, scope, src, table.Whole(), bits / 8, call.site);
-    const Picks picks(scope, offsets.Units(), offsets.Count(), bits / 8);
+    const auto& [scope, table, offsets, picks] = LanePicks(core, lanes, src, call.site);
 
     Op op = lanes.NewOp();
     lanes.Add(op, "dst", Access::Write, dst);
@@ -102,13 +114,9 @@ void ScatterElements(const VectorCall& call, const OffsetTable& dst, const Vecto
 {
     Core& core = Core::Current(call.site);
     if (!core.Has(Pipe::V)) return;
-    const uint32_t bits = BitsOf(src.tensor.type);
-    Lanes lanes(core, call, bits);
+    Lanes lanes(core, call, BitsOf(src.tensor.type));
     if (lanes.Empty()) return;
-    Scratch::Scope scope(core.scratch);
-    const Sweep table = OffsetSweep(lanes, dst.offsets, scope.Take<Piece>(Lanes::kMaxWidth / 2));
-    const Offsets offsets(core, scope, dst, table.Whole(), bits / 8, call.site);
-    const Picks picks(scope, offsets.Units(), offsets.Count(), bits / 8);
+    const auto& [scope, table, offsets, picks] = LanePicks(core, lanes, dst, call.site);
 
     Op op = lanes.NewOp();
     op.Add("dst", Access::Write, dst.tensor, picks.In(dst.tensor));

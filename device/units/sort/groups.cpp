@@ -19,8 +19,7 @@ std::array<uint32_t, count> Places(const RecordLayout& layout, const uint8_t* re
     return Vectorized([=] {
         std::array<uint32_t, count> places{};
         for (uint32_t other = 0; other < count; other++) {
-            for (uint32_t i = 0; i < count; i++)
-                places[i] += (keys[other] > keys[i]) | ((keys[other] == keys[i]) & (other < i));
+            for (uint32_t i = 0; i < count; i++) places[i] += keys[other] > keys[i] - (other < i ? 1 : 0) ? 1 : 0;
         }
         return places;
     });
