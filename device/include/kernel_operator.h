@@ -27,7 +27,7 @@
 #include "glasscore/api/gather.h"
 #include "glasscore/api/transpose.h"
 #include "glasscore/api/sort.h"
-#include "glasscore/api/raw_rearrange.h"
+#include "glasscore/api/reduce_gather_intrinsics.h"
 #include "glasscore/api/copy_intrinsics.h"
 #include "glasscore/api/scalar.h"
 #include "glasscore/api/cache.h"

@@ -108,7 +108,7 @@ def test_scatter(soc, data, seed, base, step):
     size = data.draw(any_size if soc == A310B else sizes)
     lanes = data.draw(lanes_of(min(256 // size, 128), (Kind.COUNT, *INSIDE)))
     arena = Arena(seed)
-    places = arena.random.permutation(1000)[: lanes.selected.sum()]
+    places = arena.random.permutation(1500)[: lanes.selected.sum()]
     table_for(arena, lanes, places * size)
     call = arena.call(kernels(soc).scatter, size, DST, SRC, TABLE, base * size, step, lanes=lanes)
     dst, src = arena.view(DST, UNSIGNED[size]), arena.view(SRC, UNSIGNED[size])

@@ -169,10 +169,10 @@ def test_result_work_and_source_may_be_one_tensor():
     assert call.codes() == ["uninitialized"]
 
 
-@pytest.mark.parametrize(("soc", "total"), [(A2, np.inf), (A310P, 35604)])
+@pytest.mark.parametrize(("soc", "total"), [(A2, np.inf), (A310P, 35616)])
 def test_half_sum_overflows_or_saturates_at_each_step(soc, total):
     arena = Arena()
-    arena.view(SRC, np.float16)[:4] = [60000, 60000, -30000, 100]
+    arena.view(SRC, np.float16)[:4] = [60000, 60000, -30000, 112]
     lanes = Lanes(Kind.LEADING, 4)
     call = arena.call(kernels(soc).groups, 2, DST, SRC, CANN8, BLOCK, SUM, 0, 1, 1, 8, lanes=lanes)
     arena.view(DST, np.float16)[0] = total

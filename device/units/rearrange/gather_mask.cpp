@@ -9,6 +9,9 @@ namespace {
 // Bit i keeps element i of every eight.
 constexpr uint8_t kBuiltInPatterns[] = {0x55, 0xAA, 0x11, 0x22, 0x44, 0x88, 0xFF};
 
+// The most that whole repeats can hold. A count for each repeat could ask for far more than any UB has.
+constexpr int64_t kMaxElements = int64_t{UINT16_MAX} * Lanes::kMaxWidth;
+
 struct KeptRegister : CoreState {
     uint64_t count = 0;
 };
@@ -105,8 +108,8 @@ void ReportOverwritten(Core& core, const char* api, uint64_t address, Site site)
     }
 }
 
-// Lists the kept elements of `src`. It stops one past `limit`, and at the first that no UB could hold: the op is then
-// out of bounds, and reported as such.
+// Lists the kept elements of src0, and for each how many the earlier repeats kept. It stops one past `limit`, and at
+// the first that no UB could hold: the op is then out of bounds, and reported as such.
 uint32_t ListKept(const Rows& rows, const uint8_t* pattern, bool builtIn, uint32_t perBlock, uint32_t limit,
                   uint32_t* units, uint32_t* keptBefore)
 {
@@ -138,6 +141,7 @@ uint32_t Keep(Core& core, const char* api, Local dst, Local src, const KeepPatte
     if (counted && !core.InRange(static_cast<int64_t>(count), 0, limit, api, "mask", site)) return 0;
     const Rows rows = RowsOf(core, api, kRepeatBytes / size, counted, static_cast<uint32_t>(count), params, site);
     if (rows.total == 0) return 0;
+    if (!core.InRange(static_cast<int64_t>(rows.total), 0, kMaxElements, api, "repeatTimes * mask", site)) return 0;
 
     Scratch::Scope scope(core.scratch);
     const Region patternRegion = rows.PatternIn(pattern.bits);

@@ -20,10 +20,11 @@ struct Plan {
         if (order == ReduceOrder::ORDER_ONLY_INDEX) return sizeof(uint32_t);
         return order == ReduceOrder::ORDER_ONLY_VALUE ? tree.ElementBytes() : 2 * tree.ElementBytes();
     }
-    bool WritesEveryGroup() const
+    bool SelectsEveryGroup() const
     {
-        return fillsEmptyGroups || tree.GroupsPerRepeat() == 1 || lanes.Total() == lanes.Repeats() * lanes.Width();
+        return tree.GroupsPerRepeat() == 1 || lanes.Total() == lanes.Repeats() * lanes.Width();
     }
+    bool WritesEveryGroup() const { return fillsEmptyGroups || SelectsEveryGroup(); }
 
     template <typename Visit>
     void ForEachResult(Visit visit) const
@@ -61,9 +62,11 @@ void ComputeGroups(const Op& op, const Packed& data)
     const auto& plan = op.Parameters<Plan>();
     Scratch::Scope scope(plan.core.scratch);
     const uint8_t* src = data.operand[1];
-    const float* results = plan.tree.Reduce(src, scope);
+    float* results = plan.tree.Reduce(src, scope);
     if (plan.extreme != nullptr) plan.extreme->bits = ExtremeOf(plan.tree, results, src, plan.lanes.Width());
-    if (plan.tree.ElementBytes() == 2) {
+    if (plan.order == ReduceOrder::ORDER_ONLY_VALUE && plan.SelectsEveryGroup()) {
+        plan.tree.Store(results, data.operand[0]);
+    } else if (plan.tree.ElementBytes() == 2) {
         WriteResults(plan, results, src, data.As<uint16_t>(0));
     } else {
         WriteResults(plan, results, src, data.As<uint32_t>(0));

@@ -191,6 +191,16 @@ uint32_t Tree::BitsOfResult(float result) const
     return half_ ? FloatToHalfBits(result) : FloatToBits(result);
 }
 
+void Tree::Store(float* results, uint8_t* packed) const
+{
+    const size_t count = Groups();
+    float* const canonical = half_ ? results : reinterpret_cast<float*>(packed);
+    Vectorized([=] {
+        for (size_t i = 0; i < count; i++) canonical[i] = Canonical(results[i]);
+    });
+    if (half_) FloatToHalf(results, reinterpret_cast<uint16_t*>(packed), count);
+}
+
 bool Tree::HasUnwritten(uint32_t group, const uint8_t* unwritten) const
 {
     return AnySet(unwritten, PackedBytes(group));

@@ -35,6 +35,8 @@ public:
     uint32_t LaneOf(float result, uint32_t repeat, const uint8_t* packed) const;
 
     uint32_t BitsOfResult(float result) const;
+    // The same for every group's result. Spoils them.
+    void Store(float* results, uint8_t* packed) const;
     bool HasUnwritten(uint32_t group, const uint8_t* unwritten) const;
     bool HasUnwritten(const uint8_t* unwritten) const;
 
