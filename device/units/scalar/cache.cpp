@@ -6,8 +6,6 @@
 namespace glasscore {
 namespace {
 
-constexpr uint64_t kCacheLineBytes = 64;
-
 enum FlushTarget : uint8_t { kAll, kUb, kOut, kAtomic };
 
 uint32_t BytesOf(const Global& element) { return BitsOf(element.type) / 8; }
@@ -38,8 +36,8 @@ void rt::FlushDataCache(const volatile void* address, uint64_t entire, uint64_t 
     if (!core.InRange(static_cast<int64_t>(entire), 0, 1, "dcci", "entire", site)) return;
     if (!core.InRange(static_cast<int64_t>(target), kAll, kAtomic, "dcci", "type", site)) return;
     if (entire == 0) {
-        const uint64_t line = reinterpret_cast<uint64_t>(address) / kCacheLineBytes * kCacheLineBytes;
-        core.FlushCache({line, line + kCacheLineBytes}, site);
+        const auto byte = reinterpret_cast<uint64_t>(address);
+        core.FlushCache({byte, byte + 1}, site);
     } else if (target == kAll || target == kOut) {
         core.FlushCache({0, ~uint64_t{0}}, site);
     }
