@@ -21,6 +21,10 @@ target_include_directories(glasscore PRIVATE device device/include)
 target_compile_options(glasscore PRIVATE
     -Wall -Wextra -ffp-contract=off -fno-strict-aliasing -fno-math-errno -fno-trapping-math -fno-plt -ftree-vectorize
     $<$<CXX_COMPILER_ID:GNU>:-fvect-cost-model=dynamic> $<$<BOOL:${GLASSCORE_WERROR}>:-Werror>)
+# As NumPy does, assume SSE4.2, which takes the maximum of a vector clock in two instructions.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    target_compile_options(glasscore PRIVATE -msse4.2)
+endif()
 target_link_libraries(glasscore PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 target_link_options(glasscore PRIVATE LINKER:-Bsymbolic-functions LINKER:--no-undefined LINKER:-z,nodelete)
 set_target_properties(glasscore PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_BINARY_DIR}/lib)

@@ -43,12 +43,6 @@ uint16_t Buffers::At(Space space, uint32_t address) const
     return 0;
 }
 
-std::string Buffers::NameAt(Space space, uint32_t address, Finding& finding) const
-{
-    const uint16_t id = At(space, address);
-    return buffers_[id != 0 ? id : Whole(space)].NameIn(finding);
-}
-
 Space SpaceOf(Position position, const Chip& chip)
 {
     const bool hasBiasTable = chip.capacity[static_cast<size_t>(Space::BiasTable)] != 0;

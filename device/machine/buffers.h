@@ -46,8 +46,6 @@ public:
     // The newest buffer that holds the byte, or 0.
     uint16_t At(Space space, uint32_t address) const;
 
-    std::string NameAt(Space space, uint32_t address, Finding& finding) const;
-
     // The id of the BufferKind::Whole buffer of a memory.
     static uint16_t Whole(Space space) { return static_cast<uint16_t>(space); }
 

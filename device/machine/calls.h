@@ -41,7 +41,7 @@ private:
     struct Entry {
         const char* name;
         const char* file;
-        uint32_t line;
+        uint64_t line;
         uint32_t id;
     };
 

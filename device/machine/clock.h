@@ -23,16 +23,21 @@ struct alignas(16) Clock {
     // Takes one pipe's tick from `other`. Whole vectors, since a narrow store would stall the next wide load.
     void Include(Pipe pipe, const Clock& other)
     {
-        const Clock copy = other;
-        for (size_t i = 0; i < ticks.size(); i++)
-            ticks[i] = static_cast<int32_t>(i) == static_cast<int32_t>(pipe) ? copy.ticks[i] : ticks[i];
+        const auto index = static_cast<int32_t>(pipe);
+        Half(0) = Four{0, 1, 2, 3} == index ? other.Half(0) : Half(0);
+        Half(1) = Four{4, 5, 6, 7} == index ? other.Half(1) : Half(1);
     }
 
     void Join(const Clock& other)
     {
-        const Clock copy = other;  // Rules out aliasing, so that the loop becomes SIMD.
-        for (size_t i = 0; i < ticks.size(); i++) ticks[i] = std::max(ticks[i], copy.ticks[i]);
+        Half(0) = Half(0) > other.Half(0) ? Half(0) : other.Half(0);
+        Half(1) = Half(1) > other.Half(1) ? Half(1) : other.Half(1);
     }
+
+private:
+    using Four = int32_t __attribute__((vector_size(16)));
+    Four& Half(size_t index) { return reinterpret_cast<Four*>(ticks.data())[index]; }
+    Four Half(size_t index) const { return reinterpret_cast<const Four*>(ticks.data())[index]; }
 };
 
 // The same for every core of a launch. A cross-core wait stops all issue, so a core has one, not one for each pipe.
@@ -45,6 +50,13 @@ public:
     bool Covers(uint32_t core, Pipe pipe, uint32_t tick) const
     {
         return core - first_ < cores_.size() && cores_[core - first_].Covers(pipe, tick);
+    }
+
+    // Calls visit(core, clock) for each core that it may say something about.
+    template <typename Visit>
+    void ForEach(Visit&& visit) const
+    {
+        for (uint32_t i = 0; i < cores_.size(); i++) visit(first_ + i, cores_[i]);
     }
 
     // This clock, and some more work of one core.

@@ -3,6 +3,8 @@
 #include <cstring>
 #include <thread>
 
+#include "machine/host_simd.h"
+
 namespace glasscore {
 
 class Contents::Lock {
@@ -80,7 +82,7 @@ void Contents::Store(ByteRange range, const uint8_t* values, Phase phase)
         uint8_t* const target = host_ + index * kPageBytes + begin;
         const Lock lock(pages_[index]);
         Record(pages_[index], begin, end, target, values, phase);
-        std::memcpy(target, values, end - begin);
+        CopyToStream(target, values, end - begin);
         values += end - begin;
     });
 }

@@ -25,7 +25,7 @@ constexpr uint32_t SpaceBit(Space space) { return 1U << static_cast<uint32_t>(sp
 void TrapForDebugger(const char* code, Site site)
 {
     std::fprintf(stderr, "glasscore: stopped at error[%s]", code);
-    if (site.line != 0) std::fprintf(stderr, ", %s:%u", site.file, site.line);
+    if (site.line != 0) std::fprintf(stderr, ", %s:%lu", site.file, site.line);
     std::fputc('\n', stderr);
     std::raise(SIGTRAP);
 }
@@ -80,6 +80,7 @@ void Core::Start(uint32_t index, const void* stackTop)
     stackLimit_ = stackTop_ - kChipStackBytes - kStackMargin;
     acquired_ = kNothingAcquired;
     for (auto& state : states_) state.reset();
+    bookkeeping = {};
     pipes.Reset();
     buffers.Reset(chip());
     memory.Reset();
@@ -232,6 +233,11 @@ void Core::Print(std::string_view text)
     if (printed.size() >= kMaxPrintedBytes) printed += "\n[glasscore: a core may print 16 MiB; the rest is dropped]\n";
 }
 
+void Core::NotifyObservers(SyncEvent event)
+{
+    for (CoreObserver* observer : syncObservers_) observer->OnSync(*this, event);
+}
+
 void Core::Announce(const Clock& finished)
 {
     for (const auto& observer : observers_) observer->OnRelease(*this, finished);
@@ -250,6 +256,7 @@ LaunchClock Core::Release(Pipe pipe)
 void Core::Acquire(const LaunchClock& released)
 {
     scalars.Commit();
+    for (const auto& observer : observers_) observer->OnAcquire(*this, released);
     auto joined = std::make_shared<LaunchClock>(*acquired_);
     joined->Join(released);
     joined->depth++;

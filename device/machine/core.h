@@ -35,6 +35,12 @@ struct CoreState {
     virtual void OnStop(Core& /*core*/) {}
 };
 
+// Running counts of the library calls that make no op but keep the scalar unit busy.
+struct Bookkeeping {
+    uint32_t queueCalls = 0;
+    uint32_t flagCalls = 0;
+};
+
 extern __thread Core* currentCore __attribute__((tls_model("initial-exec")));
 
 class Core {
@@ -68,20 +74,20 @@ public:
     {
         static_assert(std::is_base_of_v<CoreState, State_>);
         const size_t slot = kStateSlot<State_>;
-        if (__builtin_expect(!states_[slot], 0)) states_[slot] = std::make_unique<State_>();
+        if (__builtin_expect(!states_[slot], 0)) MakeState<State_>();
         return static_cast<State_&>(*states_[slot]);
     }
 
     // A finding to describe, or null if the fault is known already or checks are off:
     //     if (Finding* finding = core.Report("misaligned", Severity::Error, site)) finding->Says(...).Help(...);
-    Finding* Report(const char* code, Severity severity, Site site, Site other = Site::None());
+    [[gnu::cold]] Finding* Report(const char* code, Severity severity, Site site, Site other = Site::None());
 
     // An error after which the core cannot go on, reported even with checks off. Describe it, then call Stop.
-    Finding& Fatal(const char* code, Site site, Site other = Site::None());
+    [[gnu::cold]] Finding& Fatal(const char* code, Site site, Site other = Site::None());
 
     // Abandons the block without unwinding its stack.
-    [[noreturn]] void Stop();
-    [[noreturn]] void Unsupported(Site site, const std::string& what);
+    [[noreturn, gnu::cold]] void Stop();
+    [[noreturn, gnu::cold]] void Unsupported(Site site, const std::string& what);
 
     // Reports `bad-parameter` unless least <= value <= most.
     bool InRange(int64_t value, int64_t least, int64_t most, const char* api, const char* parameter, Site site)
@@ -113,15 +119,14 @@ public:
     void WatchThisBlock(std::unique_ptr<CoreObserver> observer) { observers_.push_back(std::move(observer)); }
 
     void FlushCache(ByteRange range, Site site);
-    void Notify(const SyncEvent& event)
+    [[gnu::always_inline]] void Notify(const SyncEvent& event)
     {
-        for (CoreObserver* observer : syncObservers_) observer->OnSync(*this, event);
+        if (__builtin_expect(!syncObservers_.empty(), 0)) NotifyObservers(event);
     }
 
     // The steps of Issue, for the scalar port. Prepare checks the operands' addresses and fills in the op.
     void Prepare(Op& op);
     void Observe(Op& op);
-    uint32_t CallId(const char* name, Site site) { return calls_.Id(name, site); }
     const Call& CallWithId(uint32_t id) { return calls_.At(id); }
     Allocation* AllocationAt(uint64_t address)
     {
@@ -143,6 +148,7 @@ public:
     bool Stopped() const { return stopped_; }
     Site LastSite() const { return lastSite_; }
 
+    Bookkeeping bookkeeping;
     Pipes pipes;
     Buffers buffers;
     LocalMemory memory;
@@ -159,13 +165,22 @@ private:
     template <typename State_>
     static inline const size_t kStateSlot = NewStateSlot();
 
-    [[noreturn]] static Core& CalledFromHost(Site site);
-    void ReportRange(int64_t value, int64_t least, int64_t most, const char* api, const char* parameter, Site site);
-    void ReportWrap(int64_t given, int64_t kept, size_t bits, const char* api, const char* parameter, Site site);
-    void Stamp(Finding& finding);
+    template <typename State_>
+    [[gnu::cold, gnu::noinline]] void MakeState()
+    {
+        states_[kStateSlot<State_>] = std::make_unique<State_>();
+    }
 
-    Allocation* FindAllocation(uint64_t address);
-    void ReportDeepStack(Site site);
+    [[noreturn, gnu::cold]] static Core& CalledFromHost(Site site);
+    [[gnu::cold]] void ReportRange(int64_t value, int64_t least, int64_t most, const char* api, const char* parameter,
+                                   Site site);
+    [[gnu::cold]] void ReportWrap(int64_t given, int64_t kept, size_t bits, const char* api, const char* parameter,
+                                  Site site);
+    void Stamp(Finding& finding);
+    [[gnu::cold]] void NotifyObservers(SyncEvent event);
+
+    [[gnu::cold]] Allocation* FindAllocation(uint64_t address);
+    [[gnu::cold]] void ReportDeepStack(Site site);
 
     struct KnownPointer {
         uint64_t address;

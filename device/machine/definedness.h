@@ -29,6 +29,14 @@ public:
         return shadows_[static_cast<size_t>(space)];
     }
 
+    // True only if these bytes of UB lie in one block that is wholly defined. Any address will do.
+    bool PlainlyDefined(uint32_t address, uint32_t bytes) const
+    {
+        constexpr auto kUb = static_cast<uint32_t>(Space::UB);
+        return (started_ >> kUb & 1U) != 0 && address % kBlockBytes + bytes <= kBlockBytes &&
+               shadows_[kUb].BlockDefined(address / kBlockBytes);
+    }
+
     // False only if all that the op will write is defined.
     bool Suspect(const Op& op);
 

@@ -12,11 +12,23 @@ void* Hand(Core& core, uint8_t* element)
     return element;
 }
 
-void* ToLocal(Local tensor, uint64_t offset, uint32_t bytes, Access access, Site site)
+template <Access kAccess>
+[[gnu::noinline]] void* ToAnyLocal(Local tensor, uint32_t address, uint32_t bytes, Site site)
 {
     Core& core = Core::Current(site);
+    return Hand(core, core.scalars.ToLocal(tensor, {address, bytes, kAccess, Route::Tensor, site}));
+}
+
+template <Access kAccess>
+[[gnu::always_inline]] inline void* ToLocal(Local tensor, uint64_t offset, uint32_t bytes, Site site)
+{
+    Core* const core = currentCore;
     const auto address = static_cast<uint32_t>(tensor.address + offset);
-    return Hand(core, core.scalars.ToLocal(tensor, {address, bytes, access, Route::Tensor, site}));
+    if (core != nullptr && (!core->Checks() || core->definedness.PlainlyDefined(address, bytes))) {
+        uint8_t* const element = core->scalars.NextLocal(tensor, {address, bytes, kAccess, Route::Tensor, site});
+        if (element != nullptr) return Hand(*core, element);
+    }
+    return ToAnyLocal<kAccess>(tensor, address, bytes, site);
 }
 
 void* ToGlobal(uint8_t* base, uint8_t* address, uint32_t bytes, Access access, Site site)
@@ -32,12 +44,12 @@ const CoreIdentity& Identity(Site site) { return Core::Current(site).Identity();
 
 const void* ReadLocal(Local tensor, uint64_t offset, uint32_t bytes, Site site)
 {
-    return ToLocal(tensor, offset, bytes, Access::Read, site);
+    return ToLocal<Access::Read>(tensor, offset, bytes, site);
 }
 
 void* WriteLocal(Local tensor, uint64_t offset, uint32_t bytes, Site site)
 {
-    return ToLocal(tensor, offset, bytes, Access::Write, site);
+    return ToLocal<Access::Write>(tensor, offset, bytes, site);
 }
 
 const void* ReadGlobal(uint8_t* base, uint8_t* address, uint32_t bytes, Site site)

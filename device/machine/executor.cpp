@@ -4,6 +4,7 @@
 #include <mutex>
 
 #include "machine/core.h"
+#include "machine/host_simd.h"
 #include "machine/launch.h"
 #include "machine/scheduler.h"
 
@@ -27,7 +28,7 @@ void Unpack(Core& core, const Operand& operand, const uint8_t* packed)
             operand.allocation->contents.Store({offset, offset + part.Bytes()}, packed + (part.begin - at),
                                                core.CurrentPhase());
         } else {
-            std::memcpy(operand.host + part.begin, packed + (part.begin - at), part.Bytes());
+            CopyToStream(operand.host + part.begin, packed + (part.begin - at), part.Bytes());
         }
         packed += bytes;
     });
@@ -118,7 +119,7 @@ void Pack(const Operand& operand, uint8_t* packed)
             FillPoison(packed, bytes, at);
             part = part.Within(operand.valid);
         }
-        if (!part.Empty()) std::memcpy(packed + (part.begin - at), operand.host + part.begin, part.Bytes());
+        if (!part.Empty()) CopyFromStream(packed + (part.begin - at), operand.host + part.begin, part.Bytes());
         packed += bytes;
     });
 }

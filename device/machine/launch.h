@@ -48,6 +48,7 @@ struct LaunchResult {
     bool interrupted = false;  // By Ctrl-C
     bool timedOut = false;
     double microseconds = 0;
+    std::string timing;          // More members for the JSON of the launch, each after a comma
     std::vector<Touch> touched;  // Empty with checks off
 };
 

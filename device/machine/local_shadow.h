@@ -25,6 +25,8 @@ public:
         return any != 0;
     }
 
+    bool BlockDefined(uint32_t block) const { return block / 64 < suspect_.size() && !Bit(suspect_, block); }
+
     void Define(uint64_t begin, uint64_t end)
     {
         if (Suspect(begin, end)) DefineSuspect(begin, end);

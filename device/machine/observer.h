@@ -42,6 +42,8 @@ public:
     virtual void OnSync(Core& /*core*/, const SyncEvent& /*event*/) {}
     // The core tells other cores that the work which `finished` covers is done.
     virtual void OnRelease(Core& /*core*/, const Clock& /*finished*/) {}
+    // The core has waited for that work of other cores.
+    virtual void OnAcquire(Core& /*core*/, const LaunchClock& /*released*/) {}
     // The data cache writes back and forgets the lines that hold these GM addresses.
     virtual void OnCacheFlush(Core& /*core*/, ByteRange /*range*/, Site /*site*/) {}
     // Also after a fault has stopped the core.

@@ -95,9 +95,10 @@ struct Op {
     bool signals = false;    // Part of a library's own handshake through GM, which other cores cannot race with
     uint8_t interlocks = 0;  // PipeBit of each pipe that the hardware orders it after, where they share bytes
     Atomic atomic = Atomic::None;  // Then the GM operand is an Update, and `compute` combines
-    uint32_t repeats = 1;          // Vector repeats, copy bursts or scalar accesses: what the cost scales with
-    uint32_t groups = 1;           // For TaintGroups
-    Compute compute = nullptr;     // Null: operand 0 becomes a copy of operand 1, if there is one
+    uint32_t repeats =
+        1;                // Vector repeats, copy bursts, fractal products or scalar accesses: what the cost scales with
+    uint32_t groups = 1;  // For TaintGroups
+    Compute compute = nullptr;  // Null: operand 0 becomes a copy of operand 1, if there is one
     Taint taint = nullptr;
     const void* parameters = nullptr;  // For `compute` and `taint`
     uint32_t operandCount = 0;
@@ -138,7 +139,7 @@ struct Op {
     const Operand* end() const { return operands + operandCount; }
 
 private:
-    Operand& Append(const char* operandName, Access access, DType type, const Region& region)
+    [[gnu::always_inline]] Operand& Append(const char* operandName, Access access, DType type, const Region& region)
     {
         Operand& operand = operands[operandCount++];
         operand.region.CopyFrom(region);

@@ -7,9 +7,9 @@
 namespace glasscore {
 
 // Off the hot path. Each may stop the core.
-[[noreturn]] void StopForNoStorage(Core& core, const Op& op, const Operand& operand);
-void ReportLocalFaults(Core& core, const Op& op, const Operand& operand, uint32_t alignment);
-void ResolveStrayGlobal(Core& core, const Op& op, Operand& operand);
+[[noreturn, gnu::cold]] void StopForNoStorage(Core& core, const Op& op, const Operand& operand);
+[[gnu::cold]] void ReportLocalFaults(Core& core, const Op& op, const Operand& operand, uint32_t alignment);
+[[gnu::cold]] void ResolveStrayGlobal(Core& core, const Op& op, Operand& operand);
 
 inline uint32_t UsualAlignment(Space space)
 {

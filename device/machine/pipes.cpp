@@ -2,13 +2,12 @@
 
 #include "machine/core.h"
 #include "machine/fiber.h"
+#include "machine/queue_events.h"
 
 namespace glasscore {
 namespace {
 
 using Kind = SyncEvent::Kind;
-
-uint8_t IdBit(int32_t id) { return static_cast<uint8_t>(1U << id); }
 
 std::string FlagCall(const char* api, Pipe from, Pipe to, int32_t id)
 {
@@ -23,20 +22,9 @@ void Pipes::Reset()
 {
     clocks_.fill({});
     issued_ = {};
+    idCount_ = static_cast<int32_t>(core_.chip().eventIds);
     ids_.fill({});
     earlyWaits_.clear();
-}
-
-Clock Pipes::After(Pipe pipe) const
-{
-    if (pipe == Pipe::All) {
-        Clock all = issued_;
-        for (const Clock& clock : clocks_) all.Join(clock);
-        return all;
-    }
-    Clock clock = Before(pipe);
-    clock.Include(pipe, issued_);
-    return clock;
 }
 
 void Pipes::FollowOnAllPipes(const Clock& finished)
@@ -45,16 +33,10 @@ void Pipes::FollowOnAllPipes(const Clock& finished)
     for (Clock& clock : clocks_) clock.Join(finished);
 }
 
-inline void Pipes::Follow(Pipe pipe, const Clock& finished)
-{
-    // The scalar unit issues everything.
-    if (pipe == Pipe::S) return FollowOnAllPipes(finished);
-    ClockOf(pipe).Join(finished);
-}
-
 bool Pipes::Admit(const char* api, Pipe from, Pipe to, int32_t id, Site site)
 {
     core_.scalars.Commit();
+    core_.bookkeeping.flagCalls++;
     if (from >= Pipe::All || to >= Pipe::All) {
         if (Finding* finding = core_.Report("bad-parameter", Severity::Error, site)) {
             finding->Says(Text(api, " needs two single pipes")).Help("`PipeBarrier<PIPE_ALL>()` waits for every pipe");
@@ -185,50 +167,6 @@ void Pipes::Interlock(Pipe from, uint32_t tick, Pipe to, Site site)
 {
     core_.Notify({Kind::Interlock, from, to, 0, false, site});
     ClockOf(to)[from] = std::max(ClockOf(to)[from], static_cast<int32_t>(tick));
-}
-
-void Pipes::Raise(QueueEvent& event, Pipe from, Pipe to, Site site)
-{
-    if (from == to || !core_.Has(from) || !core_.Has(to)) return;
-    core_.scalars.Commit();
-    const int32_t id = TakeId(from, to);
-    event.clock = After(from);
-    event.from = from;
-    event.to = to;
-    event.id = static_cast<int8_t>(id);
-    event.raised = true;
-    if (__builtin_expect(id < 0, 0)) return ReportNoFreeId(from, to, site);
-    Ids& ids = ids_[Pair(from, to)];
-    ids.setByQueue |= IdBit(id);
-    if (__builtin_expect((ids.setByUser & IdBit(id)) != 0, 0))
-        ReportClash(from, to, id, flags_[Pair(from, to)][id].site);
-    core_.Notify({Kind::Set, from, to, static_cast<uint8_t>(id), true, site});
-}
-
-void Pipes::Await(QueueEvent& event, Site site)
-{
-    if (!event.raised) return;
-    core_.scalars.Commit();
-    event.raised = false;
-    Follow(event.to, event.clock);
-    if (event.id < 0) return;
-    Ids& ids = ids_[Pair(event.from, event.to)];
-    ids.taken &= ~IdBit(event.id);
-    ids.setByQueue &= ~IdBit(event.id);
-    core_.Notify({Kind::Wait, event.from, event.to, static_cast<uint8_t>(event.id), true, site});
-}
-
-int32_t Pipes::FreeId(Pipe from, Pipe to) const
-{
-    const int32_t id = __builtin_ctz(~static_cast<uint32_t>(ids_[Pair(from, to)].taken));
-    return id < static_cast<int32_t>(core_.chip().eventIds) ? id : -1;
-}
-
-int32_t Pipes::TakeId(Pipe from, Pipe to)
-{
-    const int32_t id = FreeId(from, to);
-    if (id >= 0) ids_[Pair(from, to)].taken |= IdBit(id);
-    return id;
 }
 
 bool Pipes::ReleaseId(Pipe from, Pipe to, int32_t id)

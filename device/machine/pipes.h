@@ -39,10 +39,11 @@ public:
     // The hardware makes `to` follow one instruction of `from`, as the unit flag does.
     void Interlock(Pipe from, uint32_t tick, Pipe to, Site site);
 
+    // These two are in queue_events.h.
     // Takes an id and sets it; reports `queue-misuse` if none is free. Does nothing if from == to.
-    void Raise(QueueEvent& event, Pipe from, Pipe to, Site site);
+    inline void Raise(QueueEvent& event, Pipe from, Pipe to, Site site);
     // Waits for the event, if it is raised, and gives its id back.
-    void Await(QueueEvent& event, Site site);
+    inline void Await(QueueEvent& event, Site site);
 
     // The pool of ids that queues and TPipe::AllocEventID share. The lowest free id, or -1.
     int32_t FreeId(Pipe from, Pipe to) const;
@@ -94,15 +95,16 @@ private:
     };
 
     static size_t Pair(Pipe from, Pipe to) { return static_cast<size_t>(from) * kPipeCount + static_cast<size_t>(to); }
+    static uint8_t IdBit(int32_t id) { return static_cast<uint8_t>(1U << id); }
     Clock& ClockOf(Pipe pipe) { return clocks_[static_cast<size_t>(pipe)]; }
 
     bool Admit(const char* api, Pipe from, Pipe to, int32_t id, Site site);
     void Follow(Pipe pipe, const Clock& finished);
     bool ResolveEarlyWait(Pipe from, Pipe to, int32_t id, Site site);
     Finding& NeverEnds(const EarlyWait& wait);
-    [[noreturn]] void StopBehind(int32_t serial);
-    void ReportClash(Pipe from, Pipe to, int32_t id, Site site);
-    void ReportNoFreeId(Pipe from, Pipe to, Site site);
+    [[noreturn, gnu::cold]] void StopBehind(int32_t serial);
+    [[gnu::cold]] void ReportClash(Pipe from, Pipe to, int32_t id, Site site);
+    [[gnu::cold]] void ReportNoFreeId(Pipe from, Pipe to, Site site);
 
     Core& core_;
     std::array<Clock, kPipeCount> clocks_;
@@ -111,7 +113,40 @@ private:
     std::array<std::array<Flag, kMaxIds>, kPipeCount * kPipeCount> flags_;
     std::vector<EarlyWait> earlyWaits_;
     int32_t serial_ = 0;
+    int32_t idCount_ = 0;
 };
+
+[[gnu::always_inline]] inline Clock Pipes::After(Pipe pipe) const
+{
+    if (pipe == Pipe::All) {
+        Clock all = issued_;
+        for (const Clock& clock : clocks_) all.Join(clock);
+        return all;
+    }
+    Clock clock = Before(pipe);
+    clock.Include(pipe, issued_);
+    return clock;
+}
+
+[[gnu::always_inline]] inline void Pipes::Follow(Pipe pipe, const Clock& finished)
+{
+    // The scalar unit issues everything.
+    if (pipe == Pipe::S) return FollowOnAllPipes(finished);
+    ClockOf(pipe).Join(finished);
+}
+
+inline int32_t Pipes::FreeId(Pipe from, Pipe to) const
+{
+    const int32_t id = __builtin_ctz(~static_cast<uint32_t>(ids_[Pair(from, to)].taken));
+    return id < idCount_ ? id : -1;
+}
+
+inline int32_t Pipes::TakeId(Pipe from, Pipe to)
+{
+    const int32_t id = FreeId(from, to);
+    if (id >= 0) ids_[Pair(from, to)].taken |= IdBit(id);
+    return id;
+}
 
 // As in HardEvent: "MTE2_V".
 std::string EventName(Pipe from, Pipe to);

@@ -23,8 +23,6 @@ Op OpFor(const ScalarAccess& element)
     return op;
 }
 
-uint64_t OwnerOf(Local tensor) { return tensor.buffer | static_cast<uint64_t>(tensor.lease) << 16; }
-
 // Sizes known while compiling become single moves.
 void CopyElement(uint8_t* to, const uint8_t* from, uint32_t bytes)
 {
@@ -40,10 +38,7 @@ inline ScalarPort::Run* ScalarPort::Extend(uint64_t owner, const ScalarAccess& e
     const uint64_t address = element.address;
     for (Run* run = runs_.data(); run != runs_.data() + open_; run++) {
         const ScalarAccess& first = run->first;
-        if (run->owner != owner || first.site.line != element.site.line || first.site.file != element.site.file ||
-            first.access != element.access || first.bytes != element.bytes || address + element.bytes > run->limit) {
-            continue;
-        }
+        if (!run->Admits(owner, element)) continue;
         if (run->count == 1 && address >= run->last + element.bytes) run->stride = address - run->last;
         if (address == run->last + run->stride) {
             if (run->operand.global && element.access == Access::Write) {

@@ -38,6 +38,20 @@ public:
     uint8_t* ToLocal(Local tensor, const ScalarAccess& element);
     uint8_t* ToGlobal(uint8_t* base, const ScalarAccess& element);
 
+    // The usual case of ToLocal, for a caller that has seen to definedness: the element is the next of an open run.
+    // Null if it is not.
+    [[gnu::always_inline]] uint8_t* NextLocal(Local tensor, const ScalarAccess& element)
+    {
+        for (Run* run = runs_.data(); run != runs_.data() + open_; run++) {
+            if (run->last + run->stride != element.address || !run->Admits(OwnerOf(tensor), element)) continue;
+            run->last = element.address;
+            run->count++;
+            run->accesses++;
+            return run->host + element.address;
+        }
+        return nullptr;
+    }
+
     // Shows the accesses so far to the observers. It must precede every other event of the core.
     void Commit()
     {
@@ -67,7 +81,16 @@ private:
         Operand operand;
         uint32_t call;
         std::array<uint8_t, kMaxStoreBytes> before;  // What its stores to GM replaced
+
+        [[gnu::always_inline]] bool Admits(uint64_t elementOwner, const ScalarAccess& element) const
+        {
+            return owner == elementOwner && first.site.line == element.site.line && first.access == element.access &&
+                   first.site.file == element.site.file && first.bytes == element.bytes &&
+                   element.address + element.bytes <= limit;
+        }
     };
+
+    static uint64_t OwnerOf(Local tensor) { return tensor.buffer | static_cast<uint64_t>(tensor.lease) << 16; }
 
     Run* Extend(uint64_t owner, const ScalarAccess& element);
     Run& Open(const Op& op, uint64_t owner, const ScalarAccess& element, bool alone);
@@ -76,7 +99,7 @@ private:
     uint8_t* OpenGlobalRead(const Op& op, uint64_t owner, const ScalarAccess& element);
     uint8_t* Stray(const Op& op, const ScalarAccess& element);
     uint64_t DefinedUntil(const Operand& operand) const;
-    void CommitRuns();
+    [[gnu::cold]] void CommitRuns();
     void CommitRun(const Run& run);
 
     Core& core_;

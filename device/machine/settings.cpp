@@ -68,6 +68,9 @@ Settings::Settings(std::string_view text)
       chip(ReadChip(values)),
       check(values.Number("check", 1) != 0),
       stopAtError(values.Number("stop_at_error", 0) != 0),
+      timingOnly(values.Number("timing_only", 0) != 0),
+      profile(values.Number("profile", 0) != 0),
+      warmL2(values.Number("warm_l2", 0) != 0),
       jobs(static_cast<uint32_t>(std::max(1.0, values.Number("jobs", 1)))),
       timeoutSeconds(values.Number("timeout", 0))
 {

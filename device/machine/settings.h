@@ -51,6 +51,9 @@ struct Settings {
     Chip chip;
     bool check;
     bool stopAtError;  // Trap, for a debugger
+    bool timingOnly;   // Skip arithmetic and data
+    bool profile;      // Keep what `glasscore profile` shows
+    bool warmL2;       // L2 keeps its contents from launch to launch
     uint32_t jobs;
     double timeoutSeconds;  // For one launch; 0 for none
 };

@@ -103,7 +103,7 @@ void DeviceCallOnHost(Site site)
 {
     if (const auto handler = deviceCallHandler.load()) handler(site);
     std::fprintf(stderr, "glasscore: device code was called outside a kernel");
-    if (site.line != 0) std::fprintf(stderr, ", at %s:%u", site.file, site.line);
+    if (site.line != 0) std::fprintf(stderr, ", at %s:%lu", site.file, site.line);
     std::fputc('\n', stderr);
     std::fflush(nullptr);
     _exit(1);

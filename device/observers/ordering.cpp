@@ -81,7 +81,7 @@ public:
     }
 
 private:
-    void AccessLocal(Core& core, const Precedence& order, const Operand& operand)
+    [[gnu::always_inline]] void AccessLocal(Core& core, const Precedence& order, const Operand& operand)
     {
         const auto space = static_cast<uint32_t>(operand.space);
         LocalHistory& history = local_[space];

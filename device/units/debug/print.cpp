@@ -63,7 +63,7 @@ void rt::FailAssertion(const char* condition, Format format, const ArgumentKind*
     if (core != nullptr) {
         DescribeAssertion(*core, condition, FormatOnCore(*core, format, kinds, arguments), format.site);
     } else {
-        std::fprintf(stderr, "%s:%u: Assertion `%s' failed.\n", format.site.file, format.site.line, condition);
+        std::fprintf(stderr, "%s:%lu: Assertion `%s' failed.\n", format.site.file, format.site.line, condition);
         std::vfprintf(stderr, format.text, arguments);
     }
     va_end(arguments);

@@ -1,6 +1,7 @@
 // The calls of TQue and TBuf.
 #include <algorithm>
 
+#include "machine/queue_events.h"
 #include "units/resources/queue_faults.h"
 
 namespace glasscore {
@@ -40,6 +41,7 @@ public:
           api_(api),
           site_(site)
     {
+        core.bookkeeping.queueCalls++;
     }
 
     Slot& SlotAt(SlotId id) const { return queues[id.queue].slots[id.index]; }
@@ -58,14 +60,14 @@ public:
         return source == Position::MAX ? queue.forward : HandoverOf(source, destination, core.chip());
     }
 
-    void Raise(QueueEvent& event, Handover path) const
+    [[gnu::always_inline]] void Raise(QueueEvent& event, Handover path) const
     {
         if (!queue.active) return;
         if (path.from == path.to) return core.pipes.Barrier(path.from, site_);
         core.pipes.Raise(event, path.from, path.to, site_);
     }
 
-    void Await(QueueEvent& event) const
+    [[gnu::always_inline]] void Await(QueueEvent& event) const
     {
         if (event.raised) core.pipes.Await(event, site_);
     }
@@ -76,7 +78,7 @@ public:
         slot.lastCall = site_;
     }
 
-    Local Dequeue(Slot& slot, Handover path) const
+    [[gnu::always_inline]] Local Dequeue(Slot& slot, Handover path) const
     {
         if (!(slot.queuedWith == path)) ReportWrongEvent(core, slot, path, site_);
         Await(slot.filled);
@@ -135,10 +137,11 @@ Local AllocTensor(Queue queue, Site site)
         Slot& slot = record.slots[record.nextSlot];
         if (++record.nextSlot == count) record.nextSlot = 0;
         if (slot.state != SlotState::Free) continue;
+        Local tensor = slot.tensor;
+        tensor.lease = slot.tensor.lease = call.core.buffers[tensor.buffer].lease;
         call.Await(slot.freed);
         call.Move(slot, SlotState::Allocated);
-        slot.tensor.lease = call.core.buffers[slot.tensor.buffer].lease;
-        return slot.tensor;
+        return tensor;
     }
     StopExhausted(call.core, record, site);
 }

@@ -1,11 +1,6 @@
 #include "units/vector/simd.h"
 
 #include <algorithm>
-#include <cstdlib>
-
-#if defined(__x86_64__)
-#include <cpuid.h>
-#endif
 
 namespace glasscore {
 namespace {
@@ -43,14 +38,6 @@ uint16_t NarrowToHalf(float value)
 using Floats = float __attribute__((vector_size(32), aligned(1)));
 using Halves = short __attribute__((vector_size(16), aligned(1)));
 
-bool DetectAvx2()
-{
-    unsigned a = 0, b = 0, c = 0, d = 0;
-    __builtin_cpu_init();
-    const bool f16c = __get_cpuid(1, &a, &b, &c, &d) != 0 && (c & bit_F16C) != 0;
-    return f16c && __builtin_cpu_supports("avx2") && std::getenv("GLASSCORE_PORTABLE") == nullptr;
-}
-
 // Each converts whole groups of eight, and returns how many lanes that was.
 [[gnu::target("avx2,f16c")]] size_t WidenWithF16c(const uint16_t* from, float* to, size_t count)
 {
@@ -78,10 +65,6 @@ bool DetectAvx2()
 #endif
 
 }  // namespace
-
-#if defined(__x86_64__)
-const bool kHostHasAvx2 = DetectAvx2();
-#endif
 
 void HalfToFloat(const uint16_t* from, float* to, size_t count)
 {

@@ -4,35 +4,9 @@
 #include <cstddef>
 #include <cstdint>
 
-// Goes before a loop whose result array is apart from each source, or is exactly that source.
-#if defined(__clang__)
-#define GLASSCORE_INDEPENDENT_LANES _Pragma("clang loop vectorize(assume_safety)")
-#else
-#define GLASSCORE_INDEPENDENT_LANES _Pragma("GCC ivdep")
-#endif
+#include "machine/host_simd.h"
 
 namespace glasscore {
-
-#if defined(__x86_64__)
-// The host has AVX2 and F16C, and GLASSCORE_PORTABLE, which tests set, is not in the environment.
-extern const bool kHostHasAvx2;
-
-template <typename Loop>
-[[gnu::target("avx2,f16c"), gnu::flatten]] auto RunWithAvx2(const Loop& loop)
-{
-    return Loop(loop)();  // A copy, which no store in the loop can alias
-}
-#endif
-
-// Runs `loop`, a lambda that captures by value, compiled for this host's instructions.
-template <typename Loop>
-auto Vectorized(Loop loop)
-{
-#if defined(__x86_64__)
-    if (kHostHasAvx2) return RunWithAvx2(loop);
-#endif
-    return loop();
-}
 
 template <typename To, typename From>
 To Reinterpret(From value)

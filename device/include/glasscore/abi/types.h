@@ -13,7 +13,7 @@ namespace glasscore {
 
 struct Site {
     const char* file;  // When `line` is 0, a code address for the report to look up
-    uint32_t line;
+    uint64_t line;     // As wide as the register it travels in: padding would stall every copy
 
     // Explicit, or a call with `{}` for its last argument would be ambiguous.
     explicit constexpr Site(const char* fileName, uint32_t lineNumber) : file(fileName), line(lineNumber) {}
