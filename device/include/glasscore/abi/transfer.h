@@ -3,6 +3,8 @@
 
 #include "glasscore/abi/types.h"
 
+enum pad_t { PAD_NONE };
+
 namespace glasscore {
 
 // The tensor that a __gm__ pointer stands for.
@@ -72,6 +74,27 @@ struct DataCopyPadParams {
     Narrow<uint8_t> leftPadding;
     Narrow<uint8_t> rightPadding;
     uint64_t paddingValue = 0;  // The bits of one element
+};
+
+enum class BlockMode : uint8_t {
+    BLOCK_MODE_NORMAL,
+    BLOCK_MODE_MATRIX,
+    BLOCK_MODE_VECTOR,
+    BLOCK_MODE_SMALL_CHANNEL,
+    BLOCK_MODE_DEPTHWISE
+};
+enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
+
+// These take effect only on the way out of L0C.
+struct DataCopyEnhancedParams {
+    BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
+    DeqScale deqScale = DeqScale::DEQ_NONE;
+    uint64_t deqValue = 0;
+    uint8_t sidStoreMode = 0;
+    bool isRelu = false;
+    pad_t padMode = PAD_NONE;
+    uint64_t padValue = 0;
+    uint64_t deqTensorAddr = 0;
 };
 
 struct Nd2NzParams {

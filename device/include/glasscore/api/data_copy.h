@@ -5,13 +5,14 @@
 #include "glasscore/api/tensor.h"
 #include "glasscore/support.h"
 
-enum pad_t { PAD_NONE };
-
 namespace AscendC {
 
+using glasscore::BlockMode;
+using glasscore::DataCopyEnhancedParams;
 using glasscore::DataCopyExtParams;
 using glasscore::DataCopyPadParams;
 using glasscore::DataCopyParams;
+using glasscore::DeqScale;
 using glasscore::Nd2NzParams;
 using glasscore::Nz2NdParamsFull;
 using glasscore::SliceInfo;
@@ -29,27 +30,6 @@ struct DataCopyPadExtParams {
     glasscore::Narrow<uint8_t> leftPadding;
     glasscore::Narrow<uint8_t> rightPadding;
     T paddingValue{};
-};
-
-enum class BlockMode : uint8_t {
-    BLOCK_MODE_NORMAL,
-    BLOCK_MODE_MATRIX,
-    BLOCK_MODE_VECTOR,
-    BLOCK_MODE_SMALL_CHANNEL,
-    BLOCK_MODE_DEPTHWISE
-};
-enum class DeqScale : uint8_t { DEQ_NONE, DEQ, VDEQ, DEQ8, VDEQ8, DEQ16, VDEQ16 };
-
-// These take effect only on the way out of L0C.
-struct DataCopyEnhancedParams {
-    BlockMode blockMode = BlockMode::BLOCK_MODE_NORMAL;
-    DeqScale deqScale = DeqScale::DEQ_NONE;
-    uint64_t deqValue = 0;
-    uint8_t sidStoreMode = 0;
-    bool isRelu = false;
-    pad_t padMode = PAD_NONE;
-    uint64_t padValue = 0;
-    uint64_t deqTensorAddr = 0;
 };
 
 template <typename T>
