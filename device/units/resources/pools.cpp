@@ -120,6 +120,19 @@ void Retire(Core& core, Pool& pool, Site site)
 
 void Resources::OnKernelEnd(Core& core) { ReportOverflow(core, *this); }
 
+uint32_t FirstUnallocated(Core& core, Space space)
+{
+    auto& resources = core.State<Resources>();
+    if (resources.overflow) {
+        ReportOverflow(core, resources);
+        core.Stop();
+    }
+    const auto index = static_cast<size_t>(space);
+    uint32_t begin = resources.placedEnd[index];
+    for (const Pool* pipe : resources.pipes) begin = std::max(begin, pipe->next[index]);
+    return std::min(begin, core.chip().capacity[index]);
+}
+
 }  // namespace resources
 
 namespace rt {
@@ -250,17 +263,8 @@ void PlaceBuffer(const Pool& pool, Queue queue, uint32_t address, uint32_t bytes
 Local StackBuffer(Position position, Site site)
 {
     Core& core = Core::Current(site);
-    auto& resources = core.State<Resources>();
-    if (resources.overflow) {
-        ReportOverflow(core, resources);
-        core.Stop();
-    }
     const Space space = SpaceOf(position, core.chip());
-    const auto index = static_cast<size_t>(space);
-    const uint32_t end = core.chip().capacity[index];
-    uint32_t begin = resources.placedEnd[index];
-    for (const Pool* pipe : resources.pipes) begin = std::max(begin, pipe->next[index]);
-    begin = std::min(begin, end);
+    const uint32_t begin = FirstUnallocated(core, space), end = core.chip().capacity[static_cast<size_t>(space)];
 
     Local tensor;
     tensor.address = begin;

@@ -83,6 +83,8 @@ struct Resources : CoreState {
 uint64_t ClaimMemory(Core& core, Pool& pool, const Claim& claim);
 bool Fits(const Core& core, const Pool& pool, Space space, uint64_t end);
 void ReportOverflow(Core& core, Resources& resources);
+// Where the stack space begins: above all that the kernel has set aside.
+uint32_t FirstUnallocated(Core& core, Space space);
 
 // A buffer at an address of the kernel's own choice. Stops the core if it does not fit.
 Local PlaceTensor(Core& core, Position position, BufferKind kind, uint32_t address, uint64_t bytes, Site site);

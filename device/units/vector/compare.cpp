@@ -3,6 +3,7 @@
 
 #include "units/vector/compare_mask.h"
 #include "units/vector/convert.h"
+#include "units/vector/for_library.h"
 #include "units/vector/lanes.h"
 #include "units/vector/simd.h"
 
@@ -124,26 +125,8 @@ void CheckWholeRepeats(Core& core, const VectorCall& call, const Lanes& lanes)
     }
 }
 
-}  // namespace
-
-void rt::Compare(const VectorCall& call, const Local* dst, const VectorOperand& src0, TensorOrScalar src1,
-                 CompareMode mode)
+void Run(Core& core, Lanes& lanes, const Local* dst, const VectorOperand& src0, TensorOrScalar src1, CompareMode mode)
 {
-    Core& core = Core::Current(call.site);
-    if (!core.Has(Pipe::V)) return;
-    NumberModes& modes = NumberModes::Of(core);
-    const DType type = src0.tensor.type;
-    if (type == DType::Int32 && mode != CompareMode::EQ && !modes.Supports(core, "VectorUnit", "compare-integers")) {
-        RefuseOnChip(core, call.site, Text(call.api, " of int32 in any mode but CMPMODE::EQ"),
-                     "convert to float with `Cast`, and compare that");
-    }
-
-    Lanes lanes(core, call, BitsOf(type));
-    if (call.form == MaskForm::Count) {
-        CheckWholeRepeats(core, call, lanes);
-    } else if (dst != nullptr && !modes.Supports(core, "VectorUnit", "compare-mask")) {
-        lanes.SelectWholeRepeats();
-    }
     if (lanes.Empty()) return;
 
     Scratch::Scope scope(core.scratch);
@@ -167,6 +150,36 @@ void rt::Compare(const VectorCall& call, const Local* dst, const VectorOperand& 
     op.taint = TaintComparison;
     op.parameters = &comparison;
     core.Issue(op);
+}
+
+}  // namespace
+
+void rt::Compare(const VectorCall& call, const Local* dst, const VectorOperand& src0, TensorOrScalar src1,
+                 CompareMode mode)
+{
+    Core& core = Core::Current(call.site);
+    if (!core.Has(Pipe::V)) return;
+    NumberModes& modes = NumberModes::Of(core);
+    const DType type = src0.tensor.type;
+    if (type == DType::Int32 && mode != CompareMode::EQ && !modes.Supports(core, "VectorUnit", "compare-integers")) {
+        RefuseOnChip(core, call.site, Text(call.api, " of int32 in any mode but CMPMODE::EQ"),
+                     "convert to float with `Cast`, and compare that");
+    }
+
+    Lanes lanes(core, call, BitsOf(type));
+    if (call.form == MaskForm::Count) {
+        CheckWholeRepeats(core, call, lanes);
+    } else if (dst != nullptr && !modes.Supports(core, "VectorUnit", "compare-mask")) {
+        lanes.SelectWholeRepeats();
+    }
+    Run(core, lanes, dst, src0, src1, mode);
+}
+
+void CompareAnyCount(Core& core, const VectorCall& call, Local dst, const VectorOperand& src0, TensorOrScalar src1,
+                     CompareMode mode)
+{
+    Lanes lanes(core, call, BitsOf(src0.tensor.type));
+    Run(core, lanes, &dst, src0, src1, mode);
 }
 
 }  // namespace glasscore

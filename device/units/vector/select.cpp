@@ -3,6 +3,7 @@
 
 #include "glasscore/abi/kernel.h"
 #include "units/vector/compare_mask.h"
+#include "units/vector/for_library.h"
 #include "units/vector/lanes.h"
 #include "units/vector/number_modes.h"
 #include "units/vector/simd.h"
@@ -188,6 +189,12 @@ void rt::Select(const VectorCall& call, const VectorOperand& dst, const Local* s
     const uint32_t address = offset < core.memory.Capacity(Space::UB) ? offset : held;
     const Local bits = LocalAt(LocalPointer(Position::VECCALC, address), DType::UInt8, call.site);
     Run(core, call, dst, &bits, src0, src1, false);
+}
+
+void SelectByTensor(Core& core, const VectorCall& call, const VectorOperand& dst, Local selection,
+                    const VectorOperand& src0, TensorOrScalar src1)
+{
+    Run(core, call, dst, &selection, src0, src1, false);
 }
 
 void rt::SelectRegisterScalar(const VectorCall& call, const VectorOperand& dst, Local selection,
