@@ -28,12 +28,14 @@ class Chip:
     split_cores: bool
     cube_cores: int
     vector_cores: int  # Cores that run a vector kernel
+    extra_vector_cores: int  # Beside the AI Cores of a 310P. PlatformAscendC counts them; no kernel runs on them.
     event_ids: int
     orders_vector_ops: bool
     host_shares_memory: bool
     clock_mhz: int
     l2_bytes: int
     memory_bytes: int
+    platform_rates: tuple[int, ...]  # Bytes a cycle from L2 and from GM, as PlatformAscendC states them
     capacity: Mapping[str, int]  # Bytes of UB, L1, L0A, L0B, L0C, BiasTable and FixpipeBuffer
     vector_macros: Mapping[str, str]  # What the vendor's compiler defines for a vector core
     cube_macros: Mapping[str, str]  # The same as vector_macros unless the cores are split
@@ -83,12 +85,14 @@ def _make_chip(name: str, family: str, data: dict[str, Any]) -> Chip:
         split_cores=data["split_cores"],
         cube_cores=figures["cube_cores"],
         vector_cores=figures["vector_cores"],
+        extra_vector_cores=figures.get("extra_vector_cores", 0),
         event_ids=data["event_ids"],
         orders_vector_ops=data["orders_vector_ops"],
         host_shares_memory=data["host_shares_memory"],
         clock_mhz=figures["clock_mhz"],
         l2_bytes=figures["l2_mib"] * _MIB,
         memory_bytes=figures["memory_mib"] * _MIB,
+        platform_rates=tuple(figures["platform_rates"]),
         capacity=data["capacity"],
         vector_macros=arch_macros | dict.fromkeys(data["vector_macros"], "1"),
         cube_macros=arch_macros | dict.fromkeys(data["cube_macros"], "1"),

@@ -7,6 +7,7 @@ from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
 from glasscore.chips import DEFAULT_CHIP, Chip, find_chip
+from glasscore.chips.platforms import platforms_setting
 from glasscore.toolchain import BuildOptions
 
 MAX_JOBS = 1024
@@ -53,6 +54,7 @@ class RunOptions:
             **{f"chip.{name}": getattr(chip, name) for name in _CHIP_SETTINGS.split()},
             **{f"chip.capacity.{memory}": size for memory, size in chip.capacity.items()},
             **{f"support.{key}": " ".join(words) for key, words in chip.support.items()},
+            "platforms": platforms_setting(),
             "check": self.check,
             "stop_at_error": self.debug,
             "jobs": self.jobs,

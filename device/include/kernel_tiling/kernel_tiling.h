@@ -1,0 +1,6 @@
+// The tiling structures of the high-level functions, as kernels receive them. Host code may include this too.
+#pragma once
+
+#include "glasscore/tiling/cube_tiling.h"
+
+using AscendC::tiling::TCubeTiling;

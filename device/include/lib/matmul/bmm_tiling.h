@@ -1,0 +1,3 @@
+#pragma once
+
+#include "glasscore/tiling/matmul_tiling.h"

@@ -1,0 +1,4 @@
+// Older projects put the folder `tiling` itself on the include path.
+#pragma once
+
+#include "tiling/tiling_api.h"
