@@ -22,7 +22,7 @@ std::string LaunchJson(const LaunchRequest& request, const LaunchResult& result)
     std::string json = Text(R"({"kernel": )", JsonString(request.kernel->name), R"(, "block_dim": )", request.blocks,
                             R"(, "auto_sync": )", request.kernel->autoSync ? "true" : "false");
     if (result.microseconds > 0) json += Text(R"(, "estimated_us": )", result.microseconds);
-    return json + "}";
+    return json + result.timing + "}";
 }
 
 }  // namespace glasscore

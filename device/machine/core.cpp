@@ -9,6 +9,7 @@
 #include "machine/fiber.h"
 #include "machine/launch.h"
 #include "machine/operands.h"
+#include "machine/skipped_data.h"
 
 namespace glasscore {
 
@@ -153,6 +154,7 @@ void Core::Peek(Local tensor, const Region& region, void* packed, Site site)
         std::memset(packed, 0, region.bytes);
         return;
     }
+    if (settings_.timingOnly) RequireRealBytes(*this, region, site);
     operand.strays = false;
     operand.host = memory.Base(buffers[tensor.buffer].space, operand.end);
     Pack(operand, static_cast<uint8_t*>(packed));

@@ -7,6 +7,7 @@
 #include "machine/host_simd.h"
 #include "machine/launch.h"
 #include "machine/scheduler.h"
+#include "machine/skipped_data.h"
 
 namespace glasscore {
 namespace {
@@ -126,6 +127,7 @@ void Pack(const Operand& operand, uint8_t* packed)
 
 void Execute(Core& core, const Op& op)
 {
+    if (__builtin_expect(core.settings().timingOnly, 0) && Skips(core, op)) return;
     if (op.atomic != Atomic::None) return ComputeAtomically(core, op);
     const bool suspect = core.Checks() && core.definedness.Suspect(op);
     if (suspect || op.compute != nullptr || op.operandCount != 2 || !op.operands[0].Writes() ||

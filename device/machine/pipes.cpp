@@ -148,6 +148,7 @@ void Pipes::Barrier(Pipe pipe, Site site)
 void Pipes::Order(Pipe from, Pipe to, Site site)
 {
     if (!core_.Has(from) || !core_.Has(to)) return;
+    if (from == to) return Barrier(from, site);
     core_.scalars.Commit();
     AutoSync(from, to, site);
 }
@@ -155,8 +156,9 @@ void Pipes::Order(Pipe from, Pipe to, Site site)
 void Pipes::AutoSync(Pipe from, Pipe to, Site site)
 {
     core_.Notify({Kind::AutoSync, from, to, 0, false, site});
-    const Clock finished = After(from);
-
+    Clock finished = After(from);
+    // The pipe's latest instruction is the one that waits.
+    if (from == to) finished[from]--;
     for (size_t pipe = 0; pipe < kPipeCount; pipe++) {
         if (to == Pipe::S || static_cast<Pipe>(pipe) == to) clocks_[pipe].Join(finished);
     }

@@ -4,6 +4,7 @@
 
 #include "machine/core.h"
 #include "machine/launch.h"
+#include "machine/skipped_data.h"
 
 namespace glasscore {
 namespace {
@@ -76,6 +77,11 @@ ScalarPort::Run& ScalarPort::Open(const Op& op, uint64_t owner, const ScalarAcce
     run.operand = op.operands[0];
     run.host = run.operand.host;
     run.call = op.call;
+    if (core_.settings().timingOnly) {
+        // No element may join the run unseen.
+        run.owner = ~0ULL;
+        NoteScalarAccess(core_, op);
+    }
     return run;
 }
 

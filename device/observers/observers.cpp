@@ -1,12 +1,15 @@
 #include "machine/launch.h"
 #include "observers/ordering.h"
+#include "timing/estimate.h"
 
 namespace glasscore {
 
 std::vector<std::unique_ptr<LaunchObserver>> MakeObservers(Launch& launch)
 {
     std::vector<std::unique_ptr<LaunchObserver>> observers;
-    if (launch.settings().check) observers.push_back(WatchOrdering(launch));
+    // Even with checks off, the estimate needs the edges that auto-sync adds.
+    observers.push_back(WatchOrdering(launch));
+    observers.push_back(timing::WatchTime(launch));
     return observers;
 }
 

@@ -1,11 +1,14 @@
 #include "units/reduce/registers.h"
 
+#include "machine/skipped_data.h"
+
 namespace glasscore {
 namespace {
 
 IndexedBits Read(Core& core, const ResultRegister& result, const char* setter, DType type, Site site)
 {
     if (!core.Has(Pipe::V)) return {};
+    RequireRealRegisters(core, site);
     if (result.type == DType::Other) {
         if (Finding* finding = core.Report("uninitialized", Severity::Error, site)) {
             finding->Says("this reads the result of a reduction, but none has left one on this core")

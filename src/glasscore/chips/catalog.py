@@ -39,6 +39,7 @@ class Chip:
     capacity: Mapping[str, int]  # Bytes of UB, L1, L0A, L0B, L0C, BiasTable and FixpipeBuffer
     vector_macros: Mapping[str, str]  # What the vendor's compiler defines for a vector core
     cube_macros: Mapping[str, str]  # The same as vector_macros unless the cores are split
+    costs: Mapping[str, float | str]  # For the timing model; the data file explains each
 
     @cached_property
     def support(self) -> Mapping[str, tuple[str, ...]]:
@@ -49,6 +50,8 @@ class Chip:
 @cache
 def all_chips() -> tuple[Chip, ...]:
     families = read_folder("families")
+    for data in families.values():
+        data["costs"] = _figures(data["costs"], {family: other["costs"] for family, other in families.items()})
     chips = (_make_chip(name, family, data) for family, data in families.items() for name in data["chips"])
     return tuple(sorted(chips, key=lambda chip: chip.name))
 
@@ -96,9 +99,19 @@ def _make_chip(name: str, family: str, data: dict[str, Any]) -> Chip:
         capacity=data["capacity"],
         vector_macros=arch_macros | dict.fromkeys(data["vector_macros"], "1"),
         cube_macros=arch_macros | dict.fromkeys(data["cube_macros"], "1"),
+        costs=_flat_costs(data["costs"] | figures.get("costs", {})),
     )
 
 
+def _flat_costs(costs: dict[str, Any]) -> dict[str, float | str]:
+    flat = {name: value for name, value in costs.items() if name not in ("like", "vector", "library")}
+    flat |= {f"library.{name}": cycles for name, cycles in costs["library"].items()}
+    for group in costs["vector"]:
+        figures = {name: value for name, value in group.items() if name != "names"}
+        flat |= {f"vector.{api}.{name}": value for api in group["names"].split() for name, value in figures.items()}
+    return flat
+
+
 def _figures(own: dict[str, Any], siblings: dict[str, Any]) -> dict[str, Any]:
-    """A chip's table, completed from the chip that it is `like`."""
+    """A table, completed from the sibling that it is `like`."""
     return _figures(siblings[own["like"]], siblings) | own if "like" in own else own

@@ -1,7 +1,7 @@
 """What a launch from Python gives back, or raises."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
 
 from glasscore.findings import Finding, GlasscoreError
 from glasscore.runtime.recorder import is_recording
@@ -15,6 +15,8 @@ class Launch:
     block_dim: int
     findings: list[Finding]
     output: str  # What the kernel printed
+    estimated_us: float | None = None  # None if the launch did not run to its end
+    pipes_us: Mapping[str, float] = field(default_factory=dict)
 
 
 class _RecordedError(GlasscoreError):

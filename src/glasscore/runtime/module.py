@@ -33,17 +33,19 @@ def compile(
     strict: bool | None = None,
     jobs: int | None = None,
     timeout: float | None = None,
+    l2: str | None = None,
+    timing_only: bool | None = None,
 ) -> "Module":
     """Builds the kernels in one or more source files, or takes them from the cache.
 
     An option left at None is that of the `glasscore run` that started this process, or else its default.
     `timeout` is the seconds that one launch may take. Raises CompileError.
     """
-    switches = {"auto_sync": auto_sync, "check": check, "strict": strict}
+    switches = {"auto_sync": auto_sync, "check": check, "strict": strict, "timing_only": timing_only}
     for name, value in switches.items():
         if value not in (None, True, False):
             raise TypeError(f"{name} takes True or False, not {value!r}")
-    given: dict[str, Any] = {"soc": soc, "jobs": jobs, "timeout": timeout, **switches}
+    given: dict[str, Any] = {"soc": soc, "jobs": jobs, "timeout": timeout, "l2": l2, **switches}
     inherited = RunOptions.inherited()
     options = replace(
         inherited,
@@ -111,7 +113,9 @@ class Kernel:
         if output:
             print(output, end="", flush=True)
         findings = _review(map(decode_finding, result["findings"]), self._strict, result["launch"])
-        launch = Launch(result["launch"]["kernel"], result["launch"]["block_dim"], findings, output)
+        record = result["launch"]
+        estimate = record.get("estimated_us"), record.get("pipes_us", {})
+        launch = Launch(record["kernel"], record["block_dim"], findings, output, *estimate)
         if Status.of(findings) != Status.PASSED:
             raise KernelError(findings, launch)
         _warn(findings)

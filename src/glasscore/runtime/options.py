@@ -33,10 +33,15 @@ class RunOptions:
     debug: bool = False  # Build for a debugger, and trap at the first error
     jobs: int = field(default_factory=_host_cores)
     timeout: float = 0  # Seconds; 0 for none
+    l2: str = "cold"  # Or "warm": kept from launch to launch
+    timing_only: bool = False
+    profile: bool = False
 
     def __post_init__(self) -> None:
         if not isinstance(self.jobs, int) or not 1 <= self.jobs <= MAX_JOBS:
             raise ValueError(f"jobs must be a whole number from 1 to {MAX_JOBS}, not {self.jobs!r}")
+        if self.l2 not in ("cold", "warm"):
+            raise ValueError(f"l2 must be 'cold' or 'warm', not {self.l2!r}")
         if not 0 <= self.timeout < math.inf:
             raise ValueError(f"timeout must be a number of seconds, or 0 for none, not {self.timeout!r}")
 
@@ -55,7 +60,11 @@ class RunOptions:
             **{f"chip.capacity.{memory}": size for memory, size in chip.capacity.items()},
             **{f"support.{key}": " ".join(words) for key, words in chip.support.items()},
             "platforms": platforms_setting(),
-            "check": self.check,
+            **{f"cost.{name}": value for name, value in chip.costs.items()},
+            "check": self.check and not self.timing_only,
+            "warm_l2": self.l2 == "warm",
+            "timing_only": self.timing_only,
+            "profile": self.profile,
             "stop_at_error": self.debug,
             "jobs": self.jobs,
             "timeout": self.timeout,

@@ -15,4 +15,6 @@ GLASSCORE_EXPORT void WriteUncached(const Global& element, uint64_t bits, Site s
 GLASSCORE_EXPORT void FlushDataCache(const volatile void* address, uint64_t entire, uint64_t target, Site site);
 GLASSCORE_EXPORT void PreloadInstructions(int64_t length, Site site);
 
+GLASSCORE_EXPORT int64_t SystemCycle(Site site);
+
 }  // namespace glasscore::rt

@@ -119,4 +119,11 @@ bfloat16_t ToBfloat16(const float& fVal)
     return Cast<T>(glasscore::Exactly<float>(fVal));
 }
 
+template <typename Any = int>
+int64_t GetSystemCycle(GLASSCORE_SITE)
+{
+    GLASSCORE_ON_CHIP("GetSystemCycle", Any);
+    return glasscore::rt::SystemCycle(site);
+}
+
 }  // namespace AscendC

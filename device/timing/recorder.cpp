@@ -1,0 +1,236 @@
+#include "timing/recorder.h"
+
+#include "machine/core.h"
+
+namespace glasscore::timing {
+namespace {
+
+constexpr size_t kLaunchRoom = 32 << 20, kLeastRoom = 2 << 10;
+constexpr uint64_t kCacheLineBytes = 64;
+
+struct CurrentRecorder : CoreState {
+    Recorder* recorder = nullptr;
+};
+
+uint64_t Mix(uint64_t hash, uint64_t value) { return ((hash ^ hash >> 29) + value) * 0x9E3779B97F4A7C15U; }
+
+// Ops with the same signature have the same Shape.
+[[gnu::always_inline]] inline uint64_t SignatureOf(const Op& op, const Operand*& global)
+{
+    // Only the bank group and the set of banks matter in UB, and then whether two operands are the same.
+    constexpr uint64_t kBankBits = 0xFFFF01E0;
+    uint64_t hash =
+        Mix(op.call, uint64_t{op.repeats} << 32 | static_cast<uint64_t>(op.pipe) << 1 | uint64_t{op.continues});
+    uint64_t previous = ~0ULL;
+    for (const Operand& operand : op) {
+        const Region& region = operand.region;
+        hash = Mix(hash,
+                   region.bytes << 8 | static_cast<uint64_t>(operand.type) << 4 | static_cast<uint64_t>(operand.space));
+        if (operand.global) {
+            global = &operand;
+            hash = Mix(hash, reinterpret_cast<uint64_t>(operand.allocation) + static_cast<uint64_t>(operand.hint));
+            if (region.rank != 0) hash = Mix(Mix(hash, region.run), operand.end - region.address);
+        } else if (op.pipe == Pipe::V) {
+            hash = Mix(hash, (region.address & kBankBits) + (region.address == previous ? 1 : 0) +
+                                 (uint64_t{operand.blockStride} << 32) + (uint64_t{operand.repeatStride} << 48));
+            previous = region.address;
+        }
+    }
+    return hash;
+}
+
+}  // namespace
+
+Recorder::Recorder(const Costs& costs, LaunchLogs& logs)
+    : costs_(costs), logs_(logs), room_(std::max(kLaunchRoom / logs.cores.size(), kLeastRoom)), pricer_(costs)
+{
+}
+
+Recorder& Recorder::Of(Core& core) { return *core.State<CurrentRecorder>().recorder; }
+
+void Recorder::OnStart(Core& core)
+{
+    core.State<CurrentRecorder>().recorder = this;
+    log_ = &logs_.cores[core.Index()];
+    full_ = false;
+    guessesInterlocks_ = core.settings().timingOnly && !core.Has(Pipe::V);
+    queueCalls_ = flagCalls_ = 0;
+    ticks_ = {};
+    seen_.fill({});
+    slots_.assign(32, {});
+    cachedLines_.clear();
+    alone_.reset();
+    writer_.Start(*log_);
+}
+
+inline Recorder::Slot& Recorder::SlotOf(uint64_t signature)
+{
+    const size_t mask = slots_.size() - 1;
+    size_t index = signature >> 40 & mask;
+    while (slots_[index].signature != signature && slots_[index].signature != 0) index = (index + 1) & mask;
+    return slots_[index];
+}
+
+Recorder::Slot& Recorder::AddShape(uint64_t signature, const Shape& shape)
+{
+    if (2 * log_->shapes.size() >= slots_.size()) {
+        std::vector<Slot> old(2 * slots_.size());
+        old.swap(slots_);
+        for (const Slot& slot : old) {
+            if (slot.signature != 0) SlotOf(slot.signature) = slot;
+        }
+    }
+    log_->shapes.push_back(shape);
+    return SlotOf(signature) = {signature, static_cast<uint32_t>(log_->shapes.size() - 1), 0};
+}
+
+inline Lags Recorder::NewLags(const Core& core, Pipe pipe)
+{
+    Clock& seen = seen_[static_cast<size_t>(pipe)];
+    const Clock& before = core.pipes.Before(pipe);
+    using Words = int32_t __attribute__((vector_size(sizeof(Clock)), aligned(alignof(Clock))));
+    using Bytes = uint8_t __attribute__((vector_size(sizeof(Lags))));
+    using Four = int32_t __attribute__((vector_size(sizeof(Clock) / 2)));
+    Words lags;
+    for (size_t half = 0; half < 2; half++) {
+        const Four now = reinterpret_cast<const Four*>(&before)[half];
+        const Four lag = reinterpret_cast<const Four*>(&ticks_)[half] - now;
+        const Four isNew = now > reinterpret_cast<const Four*>(&seen)[half];
+        reinterpret_cast<Four*>(&lags)[half] = (lag + 1) & isNew & (lag < static_cast<int32_t>(kMaxLag)) & (lag >= 0);
+    }
+    seen = before;
+    // The scalar unit issues everything, so no pipe has to wait for it.
+    constexpr Lags kRealPipes = 0x00FFFFFFFFFFFF00;
+    return reinterpret_cast<Lags>(__builtin_convertvector(lags, Bytes)) & kRealPipes;
+}
+
+inline void Recorder::Add(Core& core, uint32_t shape, Lags lags, int64_t advance)
+{
+    const auto since = [](uint32_t count, uint32_t& last) {
+        const auto calls = static_cast<uint16_t>(std::min<uint32_t>(count - last, UINT16_MAX));
+        last += calls;
+        return calls;
+    };
+    const Step step{shape, since(core.bookkeeping.queueCalls, queueCalls_),
+                    since(core.bookkeeping.flagCalls, flagCalls_), lags, advance};
+    if (!writer_.Add(step)) full_ = log_->Bytes() > room_;
+}
+
+void Recorder::AddEvent(Core& core, Kind kind, Lags lags)
+{
+    const auto signature = static_cast<uint64_t>(kind);
+    const Slot* slot = &SlotOf(signature);
+    if (slot->signature == 0) slot = &AddShape(signature, {kind});
+    Add(core, slot->shape, lags, 0);
+}
+
+inline void Recorder::NoteScalarWait(Core& core)
+{
+    if (__builtin_memcmp(&core.pipes.Before(Pipe::S), &seen_[0], sizeof(Clock)) == 0) return;
+    if (const Lags lags = NewLags(core, Pipe::S)) AddEvent(core, Kind::Wait, lags);
+}
+
+uint32_t Recorder::FetchLines(const Op& op)
+{
+    const Operand& operand = op.operands[0];
+    if (op.uncached) return op.repeats;
+    cachedLines_.resize(kCachedLines);
+    // Lines are counted from the allocation's start, and the table by its size, since host addresses vary.
+    const uint64_t start = operand.valid.begin, skew = operand.valid.Bytes() / kCacheLineBytes * 197;
+    uint32_t fetched = 0;
+    operand.region.ForEachRun([&](uint64_t at, uint64_t bytes) {
+        for (uint64_t line = (at - start) / kCacheLineBytes; line * kCacheLineBytes < at - start + bytes; line++) {
+            const uint64_t tag = start + line * kCacheLineBytes;
+            // Several ways, so that arrays of one size do not drive each other out.
+            uint64_t* const set = &cachedLines_[(line + skew) * kWays % kCachedLines];
+            if (std::find(set, set + kWays, tag) != set + kWays) continue;
+            std::copy_backward(set, set + kWays - 1, set + kWays);
+            set[0] = tag;
+            fetched++;
+        }
+    });
+    return fetched;
+}
+
+void Recorder::OnOp(Core& core, const Op& op)
+{
+    if (__builtin_expect(full_, 0)) return static_cast<void>(log_->dropped++);
+    const Operand* global = nullptr;
+    uint64_t signature = SignatureOf(op, global);
+    uint32_t fetched = 0;
+    Lags lags = 0;
+    if (op.pipe != Pipe::S) {
+        NoteScalarWait(core);
+    } else if (global != nullptr) {
+        signature = Mix(signature, fetched = FetchLines(op));
+    } else if (op.operandCount != 0 && core.AutoSyncs() && costs_.scalarWaitsForVector) {
+        lags = Lags{1} << 8 * static_cast<uint32_t>(Pipe::V);
+    }
+    const Lags known = NewLags(core, op.pipe);
+    lags = lags != 0 ? (known & ~(lags * 0xFF)) | lags : known;
+    if (__builtin_expect(op.interlocks != 0 && guessesInterlocks_, 0)) {
+        for (uint32_t left = op.interlocks & ~PipeBit(op.pipe); left != 0; left &= left - 1)
+            lags = (lags & ~(Lags{0xFF} << 8 * __builtin_ctz(left))) | Lags{1} << 8 * __builtin_ctz(left);
+    }
+    ticks_[op.pipe] = static_cast<int32_t>(op.tick);
+
+    signature |= 1ULL << 63;  // Neither an empty slot nor an event
+    Slot* slot = &SlotOf(signature);
+    if (__builtin_expect(slot->signature == 0, 0)) slot = &AddShape(signature, pricer_.ShapeOf(op, fetched));
+    int64_t advance = 0;
+    if (global != nullptr) {
+        const uint64_t offset = global->strays ? 0 : global->region.address - global->valid.begin;
+        advance = static_cast<int64_t>(offset - slot->offset);
+        slot->offset = offset;
+    }
+    Add(core, slot->shape, lags, advance);
+}
+
+void Recorder::OnRelease(Core& core, const Clock& finished)
+{
+    if (full_) return;
+    NoteScalarWait(core);
+    log_->releases.push_back(finished);
+    AddEvent(core, Kind::Release, 0);
+    full_ = log_->Bytes() > room_;
+}
+
+void Recorder::OnAcquire(Core& core, const LaunchClock& released)
+{
+    if (full_) return;
+    NoteScalarWait(core);
+    released.ForEach([&](uint32_t other, const Clock& clock) {
+        const Clock known = core.Acquired()->Of(other);
+        for (size_t index = 0; index < kPipeCount && other != core.Index(); index++) {
+            const auto pipe = static_cast<Pipe>(index);
+            if (clock[pipe] > known[pipe]) log_->needs.push_back({other, pipe, static_cast<uint32_t>(clock[pipe])});
+        }
+    });
+    log_->needs.push_back({0, Pipe::All, 0});
+    AddEvent(core, Kind::Acquire, 0);
+    full_ = log_->Bytes() > room_;
+}
+
+void Recorder::OnCacheFlush(Core& /*core*/, ByteRange range, Site /*site*/)
+{
+    for (uint64_t& line : cachedLines_) {
+        if (range.Overlaps({line, line + kCacheLineBytes})) line = 0;
+    }
+}
+
+void Recorder::OnEnd(Core& core)
+{
+    // For the calls since the last op.
+    if (!full_) AddEvent(core, Kind::Wait, 0);
+}
+
+double Recorder::UncontendedCycles(Core& core)
+{
+    core.scalars.Commit();
+    if (!full_) AddEvent(core, Kind::Wait, NewLags(core, Pipe::S));
+    if (!alone_) alone_ = std::make_unique<Alone>(costs_, *log_);
+    alone_->replay.Run(kNever);
+    return alone_->replay.ScalarTime() * log_->Stretch();
+}
+
+}  // namespace glasscore::timing
