@@ -1,4 +1,6 @@
 // Copies that change a matrix between row-major (ND) and fractal (NZ) layout.
+#include <cstring>
+
 #include "units/transfer/transfer.h"
 
 namespace glasscore {
@@ -7,6 +9,31 @@ namespace {
 constexpr int64_t kMaxNdToNz = 16384;  // Rows, and strides in blocks
 constexpr int64_t kMaxNzToNd = 8192;   // Rows and columns
 constexpr uint64_t kFractalSide = 16;
+
+struct NdShape {
+    uint64_t rows;
+    uint64_t rowBytes;
+};
+
+// Packs each matrix as columns of blocks, with zeros after the end of each row. That order, rather than the source's,
+// makes each column one run of the destination.
+void SplitIntoColumns(const Op& op, const Packed& data)
+{
+    const auto [rows, rowBytes] = op.Parameters<NdShape>();
+    uint8_t* to = data.operand[0];
+    const uint8_t* matrix = data.operand[1];
+    for (const uint8_t* end = matrix + op.operands[1].region.bytes; matrix < end; matrix += rows * rowBytes) {
+        uint64_t column = 0;
+        for (; column + kBlockBytes <= rowBytes; column += kBlockBytes) {
+            for (uint64_t row = 0; row < rows; row++, to += kBlockBytes)
+                std::memcpy(to, matrix + row * rowBytes + column, kBlockBytes);
+        }
+        if (column == rowBytes) continue;
+        std::memset(to, 0, rows * kBlockBytes);
+        for (uint64_t row = 0; row < rows; row++, to += kBlockBytes)
+            std::memcpy(to, matrix + row * rowBytes + column, rowBytes - column);
+    }
+}
 
 }  // namespace
 
@@ -34,9 +61,9 @@ void rt::CopyNdToNz(Local dst, const Endpoint& src, const Nd2NzParams& params, S
         transfer.TakeStride(matrices, params.dstNzMatrixStride, "dstNzMatrixStride") * element;
     const Region dstRegion =
         Region::Run(dst.address, kBlockBytes)
+            .Repeat(rows, transfer.TakeStride(rows, params.dstNzNStride, "dstNzNStride", 1, kMaxNdToNz) * kBlockBytes)
             .Repeat(blocks,
                     transfer.TakeStride(blocks, params.dstNzC0Stride, "dstNzC0Stride", 1, kMaxNdToNz) * kBlockBytes)
-            .Repeat(rows, transfer.TakeStride(rows, params.dstNzNStride, "dstNzNStride", 1, kMaxNdToNz) * kBlockBytes)
             .Repeat(matrices, matrixStride);
     if (matrixStride % kBlockBytes != 0) {
         transfer.Refuse(Text("DataCopy's dstNzMatrixStride is ", matrixStride,
@@ -47,8 +74,10 @@ void rt::CopyNdToNz(Local dst, const Endpoint& src, const Nd2NzParams& params, S
     transfer.RequireDisjoint(dstRegion);
     if (!transfer.Runs()) return;
 
-    const RowPadding zeros{rowBytes, 0, blocks * kBlockBytes, element, false, 0};
-    zeros.ApplyTo(transfer.op);
+    const NdShape shape{rows, rowBytes};
+    transfer.op.parameters = &shape;
+    transfer.op.compute = SplitIntoColumns;
+    transfer.op.taint = TaintByMoving;
     transfer.op.repeats = static_cast<uint32_t>(matrices * rows);
     transfer.Move(dstRegion, srcRegion);
 }

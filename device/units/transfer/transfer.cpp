@@ -28,13 +28,6 @@ struct ListedPaths : CoreState {
     std::bitset<std::size(kPaths)> seen;
 };
 
-// A tensor with no storage counts as one in UB, so that Core::Issue reports it.
-Space SpaceOf(const Endpoint& end, const Chip& chip)
-{
-    if (end.inGm) return Space::GM;
-    return end.local.position == Position::MAX ? Space::UB : SpaceOf(end.local.position, chip);
-}
-
 // Whether the copy can go on.
 bool CheckListed(Core& core, const Path& path, const Op& op)
 {
@@ -51,33 +44,6 @@ bool CheckListed(Core& core, const Path& path, const Op& op)
                                        : "move the data by a path that this chip has, or choose another chip");
     }
     return seen;
-}
-
-// Whether each axis steps past all that the shorter-strided ones cover, which rules out an overlap.
-bool Nested(const Region& region)
-{
-    Axis axes[Region::kMaxAxes];
-    for (uint32_t i = 0; i < Region::kMaxAxes; i++) axes[i] = region.AxisOrUnit(i);
-    std::sort(std::begin(axes), std::end(axes), [](Axis a, Axis b) { return a.stride < b.stride; });
-    uint64_t span = region.run;
-    for (const Axis& axis : axes) {
-        if (axis.count > 1 && axis.stride < span) return false;
-        span += (axis.count - 1) * axis.stride;
-    }
-    return true;
-}
-
-bool OverlapsItself(Core& core, const Region& region)
-{
-    if (Nested(region)) return false;
-    if (region.bytes > region.End() - region.address) return true;
-    if (region.bytes > LocalMemory::kSpan) return false;  // Too large for any local memory, which Issue reports
-    Scratch::Scope scratch(core.scratch);
-    auto* starts = scratch.Take<uint64_t>(region.bytes / region.run);
-    uint64_t* end = starts;
-    region.ForEachRun([&](uint64_t address, uint64_t /*bytes*/) { *end++ = address; });
-    std::sort(starts, end);
-    return std::adjacent_find(starts, end, [&](uint64_t a, uint64_t b) { return b - a < region.run; }) != end;
 }
 
 void PadRows(const RowPadding& padding, uint64_t bits, const Op& op, const Packed& data)
@@ -101,6 +67,7 @@ void PadRows(const RowPadding& padding, uint64_t bits, const Op& op, const Packe
 
 void Transfer::FindPath()
 {
+    runs_ = false;
     const Space from = SpaceOf(src_, core.chip());
     const Space to = SpaceOf(dst_, core.chip());
     if ((from == Space::GM) != src_.inGm || (to == Space::GM) != dst_.inGm) {
@@ -108,8 +75,11 @@ void Transfer::FindPath()
         core.Unsupported(op.site, Text(op.name, " of a LocalTensor at ", position, ", which is GM on this chip"));
     }
     if (from == Space::L0C) {
-        if (core.Has(from)) core.Unsupported(op.site, Text(op.name, " out of L0C"));
-        return;
+        if (!core.Has(from)) return;
+        return Refuse(Text(op.name, " cannot leave L0C with these parameters"),
+                      core.memory.Capacity(Space::FixpipeBuffer) != 0
+                          ? "use Fixpipe, or DataCopy with DataCopyCO12DstParams"
+                          : "copy to UB with DataCopyEnhancedParams whose blockMode is BLOCK_MODE_MATRIX");
     }
     if (from == Space::GM && to == Space::UB) return Choose(from, to, Pipe::MTE2, core.Has(to));
     if (from == Space::UB && to == Space::GM) return Choose(from, to, Pipe::MTE3, core.Has(from));
@@ -135,19 +105,6 @@ bool Transfer::RequireGmAndUb(const char* form)
                "use DataCopy with a count or with DataCopyParams");
     }
     return runs_;
-}
-
-void Transfer::Refuse(const std::string& message, const std::string& help)
-{
-    runs_ = false;
-    if (Finding* finding = core.Report("bad-parameter", Severity::Error, op.site)) finding->Says(message).Help(help);
-}
-
-void Transfer::RequireDisjoint(const Region& dstRegion)
-{
-    if (!runs_ || !core.settings().check || !OverlapsItself(core, dstRegion)) return;
-    Refuse(Text(op.name, " writes some bytes of dst twice, and the chip does not say which write wins"),
-           "make each stride of the destination at least as long as what it steps over");
 }
 
 // Blocks move in rising order, so data may shift down within a buffer but not up.

@@ -67,7 +67,7 @@ void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataC
     glasscore::rt::CopyBlocks("DataCopy", dst.Ref(), src.Ref(), params, site);
 }
 
-// The types differ only on the way into the bias table or out of L0C.
+// The types differ only on the way into the bias table.
 template <typename T, typename U = T>
 void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params, GLASSCORE_SITE)
 {
@@ -84,13 +84,6 @@ void DataCopy(const LocalTensor<T>& dst, const GlobalTensor<T>& src, const DataC
 
 template <typename T>
 void DataCopy(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
-              const DataCopyEnhancedParams& /*enhanced*/, GLASSCORE_SITE)
-{
-    DataCopy(dst, src, params, site);
-}
-
-template <typename T, typename U = T>
-void DataCopy(const LocalTensor<T>& dst, const LocalTensor<U>& src, const DataCopyParams& params,
               const DataCopyEnhancedParams& /*enhanced*/, GLASSCORE_SITE)
 {
     DataCopy(dst, src, params, site);
