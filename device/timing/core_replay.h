@@ -66,6 +66,13 @@ public:
     // Lets it pass the wait that it stands at.
     void GiveUpWaiting() { impatient_ = true; }
 
+    // For a core in a long loop: starts to measure its pace, says how many cycles that pace can stand in for, and
+    // moves on by that much.
+    void StartSample();
+    uint64_t SampledSteps() const { return reader_.Position() - sample_.position; }
+    double SkippableCycles() const;
+    void Skip(double cycles);
+
     double ScalarTime() const { return scalar_; }
     double End() const;
     double Busy(Pipe pipe) const { return pipes_[static_cast<size_t>(pipe)].busy; }
@@ -86,6 +93,15 @@ private:
         uint64_t offset = 0;
         L2Cache::Stamps stamps = nullptr;
     };
+
+    struct Sample {
+        uint64_t position = 0;
+        double time = 0;
+        std::array<double, kPipeCount> busy{};
+    };
+
+    double SampledTurns() const { return static_cast<double>(SampledSteps()) / static_cast<double>(reader_.Period()); }
+    void TouchL2(uint64_t turns);
 
     PipeState& StateOf(Pipe pipe) { return pipes_[static_cast<size_t>(pipe)]; }
     double Ready(const Step& step, Pipe pipe, Pipe& awaited) const;
@@ -108,6 +124,7 @@ private:
     bool impatient_ = false;
     size_t releases_ = 0;
     size_t needs_ = 0;
+    Sample sample_;
     Channel link_;
     std::vector<Cursor> cursors_;  // By shape
     std::array<PipeState, kPipeCount> pipes_;

@@ -17,6 +17,7 @@ public:
         return free_ - std::max(0.0, now - start);
     }
 
+    void Postpone(double cycles) { free_ += cycles; }
     double IdleUntil(double now) const { return std::max(0.0, now - free_); }
 
 private:
@@ -38,6 +39,13 @@ public:
     L2Cache& l2() { return l2_; }
 
     void AdvanceTo(double time) { now_ = std::max(now_, time); }
+
+    void Postpone(double cycles)
+    {
+        now_ += cycles;
+        loads_.Postpone(cycles);
+        stores_.Postpone(cycles);
+    }
 
     Passage Copy(const Shape& shape, L2Cache::Stamps stamps, uint64_t offset, uint32_t core, double start);
 

@@ -7,6 +7,9 @@ namespace {
 
 // A core may run this far ahead of the others, which saves most switches and is short beside a copy's latency.
 constexpr double kLeadCycles = 256;
+// A core that is alone is stopped this often, to see whether its loop can be skipped.
+constexpr double kLoneCycles = 16384;
+constexpr uint64_t kSampleSteps = 512;
 
 class LaunchReplay {
 public:
@@ -37,7 +40,10 @@ public:
                     const auto seat = static_cast<uint32_t>(core - cores_.size());
                     if (nextBlock_ < blocks_) StartBlock(seat, seats_[seat].free, 0);
                 } else {
-                    Resume(core, ready_.empty() ? kNever : ready_.top().first + kLeadCycles);
+                    Resume(core,
+                           ready_.empty() ? cores_[core]->Frontier() + kLoneCycles : ready_.top().first + kLeadCycles);
+                    if (cores_[core] && cores_[core]->SampledSteps() >= kSampleSteps && listener_ == nullptr)
+                        SkipLoops();
                 }
             }
             if (!waiting_.empty() && (ready_.empty() || signals_.Posted() != postedSeen_)) WakeWaiting();
@@ -74,6 +80,25 @@ private:
             case CoreReplay::State::Waiting: waiting_.push_back(core); break;
             case CoreReplay::State::Done: Finish(core);
         }
+    }
+
+    // If every running core is in a long loop, they all go on for a while at the pace that they have just had.
+    void SkipLoops()
+    {
+        std::vector<uint32_t> running;
+        double cycles = waiting_.empty() ? kNever : 0;
+        for (; !ready_.empty() && ready_.top().second < cores_.size(); ready_.pop())
+            running.push_back(ready_.top().second);
+        // A block is about to start.
+        if (!ready_.empty()) cycles = 0;
+        for (const uint32_t core : running) cycles = std::min(cycles, cores_[core]->SkippableCycles());
+        if (cycles > 0) memory_.Postpone(cycles);
+        for (const uint32_t core : running) {
+            if (cycles > 0) cores_[core]->Skip(cycles);
+            cores_[core]->StartSample();
+            ready_.emplace(cores_[core]->Frontier(), core);
+        }
+        for (const uint32_t core : waiting_) cores_[core]->StartSample();
     }
 
     // Each runs up to its next use of GM, which may post what another is waiting for.

@@ -24,7 +24,8 @@ struct LaunchTimes {
     std::vector<CoreTimes> cores;
 };
 
-// A pure function of its arguments, so a changed copy of the costs or the logs answers "what if".
+// Without a listener, long loops are only sampled. A pure function of its arguments, so a changed copy of the costs or
+// the logs answers "what if".
 LaunchTimes Replay(const Costs& costs, const LaunchLogs& logs, L2Cache& l2, ReplayListener* listener = nullptr);
 
 }  // namespace glasscore::timing

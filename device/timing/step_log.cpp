@@ -42,6 +42,7 @@ const Step& StepReader::NextAfterRun()
         left_ = repeat.length - repeatedRead_;
         repeatedRead_ = repeat.length;
         distance_ = repeat.distance;
+        runStart_ = position_;
         return Next();
     }
     literalsRead_++;

@@ -136,7 +136,7 @@ class StepReader {
 public:
     explicit StepReader(const StepLog& log) : log_(log) {}
 
-    bool Done() const { return position_ == log_.length; }
+    bool Done() const { return position_ + skipped_ == log_.length; }
 
     const Step& Next()
     {
@@ -146,6 +146,21 @@ public:
         return window_[position_++ & mask_] = step;
     }
 
+    uint64_t Position() const { return position_; }
+
+    // Of the loop that is being read: where it began, its steps, and how many more turns may be left out.
+    uint64_t LoopStart() const { return runStart_; }
+    uint64_t Period() const { return distance_; }
+    const Step& Earlier(uint64_t back) const { return window_[(position_ - 1 - back) & mask_]; }
+    // Enough must remain to fill the window for what follows.
+    uint64_t SpareTurns() const { return left_ > StepLog::kWindow ? (left_ - StepLog::kWindow) / distance_ : 0; }
+
+    void SkipTurns(uint64_t turns)
+    {
+        left_ -= turns * distance_;
+        skipped_ += turns * distance_;
+    }
+
 private:
     const Step& NextAfterRun();
 
@@ -153,6 +168,8 @@ private:
     uint64_t position_ = 0;
     uint64_t left_ = 0;  // Of the run of repeated steps that is being read
     uint64_t distance_ = 0;
+    uint64_t runStart_ = 0;
+    uint64_t skipped_ = 0;
     uint64_t mask_ = 0;
     size_t literal_ = 0;
     size_t repeat_ = 0;
