@@ -93,7 +93,7 @@ void ReportDeviceCall(Site site)
 // Before main, so that a crash ahead of the first ACL call has its line too.
 __attribute__((constructor)) void WatchForFaults()
 {
-    if (std::getenv(kSettingsVariable) == nullptr) return;
+    if (!Companion::IsOffered()) return;
     OnHostFault(ReportFault);
     OnDeviceCallOnHost(ReportDeviceCall);
     InstallFaultHandlers();

@@ -20,7 +20,8 @@ LaunchRequest RequestFor(const Kernel& kernel, const Settings& settings, int64_t
 std::string LaunchJson(const LaunchRequest& request, const LaunchResult& result)
 {
     std::string json = Text(R"({"kernel": )", JsonString(request.kernel->name), R"(, "block_dim": )", request.blocks,
-                            R"(, "auto_sync": )", request.kernel->autoSync ? "true" : "false");
+                            R"(, "soc": )", JsonString(request.settings->chip.name), R"(, "auto_sync": )",
+                            request.kernel->autoSync ? "true" : "false");
     if (result.microseconds > 0) json += Text(R"(, "estimated_us": )", result.microseconds);
     return json + result.timing + "}";
 }

@@ -5,9 +5,7 @@
 
 #include <csignal>
 #include <cstdio>
-#include <fstream>
 #include <iostream>
-#include <sstream>
 
 #include "host/stream_race.h"
 #include "machine/text.h"
@@ -44,15 +42,6 @@ void OrRefuse(Action action)
     }
 }
 
-std::string ReadSettings(const char* path)
-{
-    const std::ifstream file(path);
-    if (!file) Refuse(Text("cannot read the settings file ", path, ", named by ", kSettingsVariable));
-    std::ostringstream text;
-    text << file.rdbuf();
-    return text.str();
-}
-
 // The library's destructors run after the program's own, which may still free memory.
 __attribute__((destructor)) void EndProcess()
 {
@@ -61,8 +50,11 @@ __attribute__((destructor)) void EndProcess()
 
 }  // namespace
 
-Process::Process(const std::string& settingsText, const char* recordPath)
-    : settings(settingsText), record_(recordPath, settings.chip.name), timeLimit_(settings.timeoutSeconds)
+Process::Process(const Companion& companion)
+    : settings(companion.settings),
+      companion_(companion),
+      record_(companion.recordPath, settings.chip.name),
+      timeLimit_(settings.timeoutSeconds)
 {
 }
 
@@ -70,12 +62,7 @@ Process& Process::Start()
 {
     static std::once_flag once;
     std::call_once(once, [] {
-        const char* settingsPath = std::getenv(kSettingsVariable);
-        const char* recordPath = std::getenv("GLASSCORE_RECORD");
-        if (settingsPath == nullptr || recordPath == nullptr) {
-            Refuse("this program runs on glasscore's model of an Ascend chip: start it with `glasscore run`");
-        }
-        OrRefuse([&] { started = new Process(ReadSettings(settingsPath), recordPath); });
+        OrRefuse([] { started = new Process(Companion()); });
         pthread_atfork(nullptr, nullptr, [] { OrRefuse([] { Started()->record_.Restart(); }); });
     });
     return *started;
@@ -142,10 +129,12 @@ void Process::Publish()
     }
 }
 
-void Process::Close()
+int Process::Close()
 {
     Publish();
     OrRefuse([&] { record_.End(); });
+    FlushOutput();
+    return companion_.Finish();
 }
 
 void Process::AtExit()
@@ -155,15 +144,13 @@ void Process::AtExit()
     if (!lock) return;
     guard.OpenAll();
     if (settings.check) memories.ReportAtExit(findings);
-    Close();
+    if (const int status = Close()) {
+        std::fflush(nullptr);
+        _exit(status);
+    }
 }
 
-void Process::Abort()
-{
-    Close();
-    FlushOutput();
-    _exit(kFailed);
-}
+void Process::Abort() { _exit(std::max(Close(), kFailed)); }
 
 void Process::Unsupported(Site site, const std::string& what)
 {

@@ -5,6 +5,7 @@
 #include <chrono>
 #include <mutex>
 
+#include "host/companion.h"
 #include "host/device.h"
 #include "host/memories.h"
 #include "host/page_guard.h"
@@ -12,8 +13,6 @@
 #include "machine/settings.h"
 
 namespace glasscore {
-
-inline constexpr const char* kSettingsVariable = "GLASSCORE_SETTINGS";
 
 class Process {
 public:
@@ -57,12 +56,14 @@ public:
     Findings findings;  // Of the present turn
 
 private:
-    Process(const std::string& settingsText, const char* recordPath);
+    explicit Process(const Companion& companion);
     static Process& Start();
     void Publish();
-    void Close();
+    // Returns the exit status that the findings call for, if nobody outside will judge them; else 0.
+    int Close();
 
     std::recursive_mutex mutex_;
+    Companion companion_;
     Record record_;
     std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
     double timeLimit_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "acl_rt.h"
+#include "acl_rt_kernel.h"
 
 #ifdef __cplusplus
 extern "C" {

@@ -13,4 +13,8 @@ else:
 def read_folder(folder: str) -> dict[str, dict[str, Any]]:
     """The tables of each TOML file in the folder, by the file's stem."""
     paths = sorted((Path(__file__).parent / folder).glob("*.toml"))
-    return {path.stem: tomllib.loads(path.read_text(encoding="utf-8")) for path in paths}
+    return {path.stem: read_table(path) for path in paths}
+
+
+def read_table(path: Path) -> dict[str, Any]:
+    return tomllib.loads(path.read_text(encoding="utf-8"))

@@ -10,8 +10,9 @@ from types import ModuleType
 import glasscore
 from glasscore.cli import commands
 from glasscore.cli.parser import Parser
-from glasscore.cli.report import machine_trouble, print_findings
+from glasscore.cli.report import machine_trouble
 from glasscore.findings import GlasscoreError, Status
+from glasscore.findings.render import print_findings
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -2,23 +2,16 @@
 
 import json
 import sys
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
-from glasscore.findings import Finding, Status, render
+from glasscore.findings import Finding, Status
 from glasscore.findings.explain import has_example
-from glasscore.findings.render import paint, wants_colour
+from glasscore.findings.render import paint, print_findings, tally, wants_colour
 from glasscore.runtime.options import RunOptions
 
 SCHEMA = 1
-
-
-def print_findings(findings: Sequence[Finding]) -> None:
-    if findings:
-        print(render(findings, colour=wants_colour(sys.stderr)), end="\n\n", file=sys.stderr)
 
 
 def machine_trouble(error: OSError, path: Path | None = None) -> Finding:
@@ -34,6 +27,7 @@ class Report:
     silenced: list[Finding] = field(default_factory=list)
     launches: list[dict[str, Any]] = field(default_factory=list)
     exit_code: int | None = None  # The program's own, if it ended by itself
+    project: dict[str, str] | None = None  # For a project's folder: its shape, its command and what its check said
 
     @property
     def status(self) -> Status:
@@ -51,6 +45,7 @@ class Report:
             "findings": [asdict(finding) for finding in self.findings],
             "silenced": [asdict(finding) for finding in self.silenced],
             "launches": self.launches,
+            "project": self.project,
         }
         return json.dumps(record, indent=1) + "\n"
 
@@ -62,7 +57,10 @@ class Report:
         if codes:
             print(f"For the rule and an example, run `glasscore explain {codes[0]}`.", file=sys.stderr)
         style = "passed" if self.status == Status.PASSED else "error"
-        status = paint(self.status.name.lower(), style, wants_colour(sys.stderr))
+        word = self.status.name.lower()
+        if self.status == Status.PASSED and self.project and self.project["check"] == "unchecked":
+            word, style = "unchecked", "warning"
+        status = paint(word, style, wants_colour(sys.stderr))
         print(f"glasscore: {status} on {self._conditions(self.options)}: {self._tally()}", file=sys.stderr)
 
     def _conditions(self, options: RunOptions) -> str:
@@ -71,14 +69,11 @@ class Report:
         return f"{options.soc} (auto-sync {auto_sync}{'' if options.check else ', checks off'})"
 
     def _tally(self) -> str:
-        parts = []
-        if self.launches or self.exit_code is not None:
-            launches = sum(launch["count"] for launch in self.launches)
-            parts.append({0: "no launches", 1: "1 launch"}.get(launches, f"{launches} launches"))
-        severities = Counter(finding.severity for finding in self.findings)
-        parts += [f"{n} {severity}{'s' * (n > 1)}" for severity, n in severities.items()] or ["no findings"]
-        if self.silenced:
-            parts.append(f"{len(self.silenced)} silenced")
+        has_run = self.launches or self.exit_code is not None
+        launches = sum(launch["count"] for launch in self.launches)
+        parts = tally(launches if has_run else None, self.findings, self.silenced)
+        if self.project and self.project["check"] == "passed":
+            parts.append("the project's check passed")
         if self.exit_code:
             parts.append(f"the program exited with status {self.exit_code}")
         return ", ".join(parts)

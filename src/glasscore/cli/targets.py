@@ -1,29 +1,64 @@
-"""What `glasscore run` can be pointed at, and the command that runs each."""
+"""What `glasscore run` can be pointed at, and how each is run."""
 
+import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.cli.report import Report
+from glasscore.findings import Finding, GlasscoreError, review
 from glasscore.runtime.options import RunOptions
+from glasscore.runtime.process import Child, Outcome, run_program
+from glasscore.sdk import DROP_IN_DIR
 from glasscore.toolchain import build_program
 
 
-def prepare(targets: Sequence[Path], options: RunOptions) -> tuple[list[str], Sequence[Finding]]:
-    """The command, and the warnings of its build."""
+def run_targets(
+    targets: Sequence[Path], options: RunOptions, arguments: Sequence[str] = (), chosen: Collection[str] = ()
+) -> Report:
+    """Builds and runs one job. `chosen` names the options that the user gave, which override a project's own.
+
+    Raises GlasscoreError if nothing could be run.
+    """
     for target in targets:
         if not target.exists():
-            raise _error("usage", f"there is no file {target}")
-        if target.is_dir():
-            raise _error("unsupported", f"{target} is a folder", "name the source files of the program")
-    if all(target.suffix != ".py" for target in targets):
-        program = build_program(targets, options.for_build())
-        return [str(program.path)], program.warnings
-    if len(targets) > 1:
-        raise _error("usage", "a Python script must be the only target", "its own arguments go after `--`")
+            raise _usage(f"there is no file {target}")
+        if len(targets) > 1 and (target.is_dir() or target.suffix == ".py"):
+            kind = "a project's folder" if target.is_dir() else "a Python script"
+            raise _usage(f"{kind} must be the only target", "its own arguments go after `--`")
+    if targets[0].is_dir():
+        return _run_folder(targets[0], options, arguments, chosen)
+    if targets[0].suffix == ".py":
+        return _report(_run_script(targets[0], options, arguments), options)
+    program = build_program(targets, options.for_build())
+    outcome = run_program([str(program.path), *arguments], options)
+    outcome.findings[:0] = program.warnings
+    return _report(outcome, options)
+
+
+def _run_script(script: Path, options: RunOptions, arguments: Sequence[str]) -> Outcome:
+    search_path = os.pathsep.join(filter(None, (str(DROP_IN_DIR), os.environ.get("PYTHONPATH"))))
     # Unbuffered, so that a time-out or a crash loses nothing that it printed.
-    return [sys.executable, "-u", str(targets[0].absolute())], ()
+    command = [sys.executable, "-u", str(script.absolute()), *arguments]
+    return run_program(command, options, Child(environment={**os.environ, "PYTHONPATH": search_path}))
 
 
-def _error(code: str, message: str, advice: str = "") -> GlasscoreError:
-    return GlasscoreError([Finding(code, "error", message, advice)])
+def _run_folder(folder: Path, options: RunOptions, arguments: Sequence[str], chosen: Collection[str]) -> Report:
+    from glasscore.projects import run_project
+
+    if options.debug:
+        advice = "under `glasscore env`, build the project in cpu mode and run gdb on its program"
+        raise _usage("--gdb cannot be used with a project's folder", advice)
+    outcome = run_project(folder, options, arguments, chosen)
+    report = _report(outcome, outcome.options)
+    report.project = {"shape": outcome.shape, "command": outcome.command, "check": outcome.check}
+    return report
+
+
+def _report(outcome: Outcome, options: RunOptions) -> Report:
+    findings, silenced = review(outcome.findings, strict=options.strict)
+    return Report(options, findings, silenced, outcome.launches, outcome.exit_code)
+
+
+def _usage(message: str, advice: str = "") -> GlasscoreError:
+    return GlasscoreError([Finding("usage", "error", message, advice)])

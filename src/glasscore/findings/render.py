@@ -1,8 +1,10 @@
 """Findings as text, in the manner of rustc."""
 
 import os
+import sys
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import TextIO
 
@@ -23,6 +25,19 @@ def paint(text: str, style: str, colour: bool) -> str:
 
 def render(findings: Iterable[Finding], *, colour: bool = False) -> str:
     return "\n\n".join("\n".join(_Printer(finding, colour).lines()) for finding in findings)
+
+
+def print_findings(findings: Sequence[Finding]) -> None:
+    if findings:
+        print(render(findings, colour=wants_colour(sys.stderr)), end="\n\n", file=sys.stderr)
+
+
+def tally(launches: int | None, findings: Sequence[Finding], silenced: Sequence[Finding]) -> list[str]:
+    """The counts of a run's last line. `launches` is None if nothing ran."""
+    parts = [] if launches is None else [{0: "no launches", 1: "1 launch"}.get(launches, f"{launches} launches")]
+    severities = Counter(finding.severity for finding in findings)
+    parts += [f"{n} {severity}{'s' * (n > 1)}" for severity, n in severities.items()] or ["no findings"]
+    return [*parts, f"{len(silenced)} silenced"] if silenced else parts
 
 
 def _harmless(text: str) -> str:

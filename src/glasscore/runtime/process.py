@@ -6,8 +6,8 @@ import os
 import signal
 import subprocess
 import tempfile
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from glasscore.findings import Finding
@@ -23,33 +23,49 @@ class Outcome(Record):
     exit_code: int | None = None  # The program's own; None if it did not end by itself
 
 
-def run_program(command: Sequence[str], options: RunOptions) -> Outcome:
+@dataclass(frozen=True)
+class Child:
+    """What a program gets instead of this process's own."""
+
+    folder: Path | None = None
+    environment: Mapping[str, str] | None = None
+    output: int | None = None  # A file descriptor for both its streams. It then has no input.
+
+
+def run_program(command: Sequence[str], options: RunOptions, child: Child | None = None) -> Outcome:
     """Ctrl-C, a time-out and a crash each end as a finding beside those so far."""
     with tempfile.TemporaryDirectory(prefix="glasscore-") as folder:
         settings, record_path = Path(folder, "settings"), Path(folder, "record")
         settings.write_text(options.settings_text(), encoding="utf-8")
         record_path.touch()
         variables = {"GLASSCORE_SETTINGS": str(settings), RECORD_VARIABLE: str(record_path), **options.environment()}
-        ending = (_debug if options.debug else _supervise)(command, {**os.environ, **variables}, options)
+        child = child or Child()
+        child = replace(child, environment={**(child.environment or os.environ), **variables})
+        ending = _debug(command, child) if options.debug else _supervise(command, child, options)
         # If the disk filled up, findings were lost without a trace: raise rather than pass.
         Path(folder, "probe").write_bytes(b"probe")
         record = read_record(record_path)
     if isinstance(ending, int):
         stopped_by_runtime = ending != 0 and any(finding.fatal for finding in record.findings)
-        return Outcome(record.findings, record.launches, None if stopped_by_runtime else ending)
-    explained = any(finding.code == ending.code for finding in record.findings)
-    return Outcome(record.findings if explained else [*record.findings, ending], record.launches)
+        return Outcome(**vars(record), exit_code=None if stopped_by_runtime else ending)
+    if not any(finding.code == ending.code for finding in record.findings):
+        record.findings.append(ending)
+    return Outcome(**vars(record))
 
 
 def interrupted() -> Finding:
     return Finding("interrupted", "error", "the run was interrupted before its end", fatal=True)
 
 
-def _supervise(command: Sequence[str], environment: dict[str, str], options: RunOptions) -> int | Finding:
+def _supervise(command: Sequence[str], child: Child, options: RunOptions) -> int | Finding:
     prctl = ctypes.CDLL(None).prctl
     process = subprocess.Popen(
         command,
-        env=environment,
+        cwd=child.folder,
+        env=child.environment,
+        stdin=None if child.output is None else subprocess.DEVNULL,
+        stdout=child.output,
+        stderr=child.output,
         start_new_session=True,
         preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL),
     )
@@ -82,13 +98,13 @@ def _killed_by(number: int) -> Finding:
     return Finding("crash", "error", message, advice, fatal=True)
 
 
-def _debug(command: Sequence[str], environment: dict[str, str], _options: RunOptions) -> int | Finding:
+def _debug(command: Sequence[str], child: Child) -> int | Finding:
     """gdb keeps the terminal, so Ctrl-C is its business."""
     script = Path(__file__).with_name("user_frame.gdb")
     arguments = ["gdb", "--quiet", "--return-child-result", "--command", str(script), "--args", *command]
     previous = signal.signal(signal.SIGINT, lambda *_: None)
     try:
-        status = subprocess.call(arguments, env=environment)
+        status = subprocess.call(arguments, cwd=child.folder, env=child.environment)
     finally:
         signal.signal(signal.SIGINT, previous)
     return status if 0 <= status < 255 else interrupted()

@@ -66,7 +66,7 @@ def _objects(files: list[Path], options: BuildOptions, compiler: Compiler, *, al
         _setting(compiler),
         [chip.name, chip_header(chip), dict(chip.vector_macros), dict(chip.cube_macros)],
         [dict(options.defines), options.include_dirs, list(options.compile_flags)],
-        [options.auto_sync, options.cpu_debug, options.debug, alone],
+        [options.auto_sync, options.cpu_debug, options.debug, options.launch_functions, alone],
         str(Path.cwd()) if options.compile_flags else "",  # Flags may hold relative paths
     )
     keys = {file: cache.key_of(common, str(file)) for file in files}
@@ -88,7 +88,8 @@ def _artifact(entry: cache.Entry, *, cached: bool) -> Artifact:
         Finding(**{**fields, "locations": [Location(**place) for place in fields["locations"]]})
         for fields in entry["warnings"]
     )
-    return Artifact(cache.file_of(entry), (entry["unit"],), tuple(warnings), cached)
+    files, functions = tuple(entry["files"]), entry["launch_functions"]
+    return Artifact(cache.file_of(entry), (entry["unit"],), tuple(warnings), cached, files, functions)
 
 
 def _setting(compiler: Compiler) -> list[object]:

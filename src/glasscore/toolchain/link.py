@@ -13,18 +13,21 @@ from glasscore.toolchain.workshop import Workshop
 
 def link(objects: Sequence[Path], options: BuildOptions, compiler: Compiler, *, shared: bool) -> str:
     """Returns the result's name in the cache."""
-    folder = str(runtime_library().parent)
     # A module keeps to its own symbols, so that two versions of a kernel can be loaded at once.
     kind = ["-shared", "-Wl,-Bsymbolic,-z,defs"] if shared else []
-    runtime = ["-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-lglasscore", "-pthread"]
     with Workshop() as workshop:
         output = workshop.path("module.so" if shared else "program")
-        done = workshop.run([*compiler.command, *kind, *objects, *options.link_flags, *runtime, "-o", output])
+        done = workshop.run([*compiler.command, *kind, *objects, *options.link_flags, *runtime_flags(), "-o", output])
         if not done.succeeded:
             from glasscore.toolchain.diagnostics.linker import link_findings
 
             raise BuildError(link_findings(done.messages))
         return cache.keep(output)
+
+
+def runtime_flags() -> list[str]:
+    folder = str(runtime_library().parent)
+    return ["-L", folder, "-Xlinker", "-rpath", "-Xlinker", folder, "-lglasscore", "-pthread"]
 
 
 def join_passes(host: Path, devices: Sequence[Path], workshop: Workshop) -> Path:

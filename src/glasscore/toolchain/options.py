@@ -18,6 +18,7 @@ class BuildOptions:
     debug: bool = False  # No optimisation and full debug information, for gdb
     compile_flags: Sequence[str] = ()  # For the C++ compiler, after our own
     link_flags: Sequence[str] = ()
+    launch_functions: bool = False  # As in ascendc_library: aclrtlaunch_KERNEL is defined, and HAVE_WORKSPACE counts
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Artifact:
     units: tuple[str, ...]  # One for each source, for glasscore_kernels
     warnings: tuple[Finding, ...]
     cached: bool  # Nothing had to be compiled or linked
+    files: tuple[str, ...] = ()  # Of an object: the user's files that went into it
+    launch_functions: Mapping[str, str] = field(default_factory=dict)  # Of an object: declarations, by kernel
 
 
 class BuildError(GlasscoreError):

@@ -1,6 +1,5 @@
 """Runs the preprocessor, on UTF-8 copies of any files that were saved in another encoding."""
 
-import codecs
 import os
 import re
 from collections.abc import Mapping
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from glasscore.toolchain.chip_header import chip_header
 from glasscore.toolchain.compiler import Compiler
+from glasscore.toolchain.encoding import encoding_of
 from glasscore.toolchain.options import BuildError, BuildOptions, refusal
 from glasscore.toolchain.paths import INCLUDE_DIR, is_ours
 from glasscore.toolchain.syntax.tokens import Tokens
@@ -91,7 +91,7 @@ class Preprocessor:
         new = [file for file in files if file not in self.user_texts and Path(file).is_file() and not is_ours(file)]
         for file in new:
             content = Path(file).read_bytes()
-            encoding = _encoding_of(content)
+            encoding = encoding_of(content)
             self.user_texts[file] = content.decode(encoding, errors="replace")
             self._mirrored |= encoding != "utf-8"
             if "\0" in self.user_texts[file]:
@@ -103,15 +103,3 @@ class Preprocessor:
             copy.parent.mkdir(parents=True, exist_ok=True)
             copy.write_bytes(text.encode())
         return True
-
-
-def _encoding_of(content: bytes) -> str:
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        return "utf-16"
-    for encoding in ("utf-8", "gb18030"):
-        try:
-            content.decode(encoding)
-        except UnicodeDecodeError:
-            continue
-        return encoding
-    return "cp1252"

@@ -17,6 +17,7 @@ from glasscore.toolchain.options import BuildError, BuildOptions
 from glasscore.toolchain.passes import plan_passes
 from glasscore.toolchain.preprocess import STANDARD, Preprocessor, user_flags
 from glasscore.toolchain.rewrite import Pass, rewrite
+from glasscore.toolchain.rewrite.launch_functions import declarations
 from glasscore.toolchain.workshop import Workshop
 
 _FLAGS = [STANDARD, "-pipe", "-fPIC", "-ffp-contract=off", "-fno-strict-aliasing", "-fno-math-errno", "-fsigned-char"]
@@ -56,6 +57,8 @@ def compile_unit(
     elif not alone:
         built = hide_inline_functions(built, passes[0].outline.device_names(), workshop)
     entry: cache.Entry = {"file": cache.keep(built), "unit": unit, "warnings": list(map(asdict, findings))}
+    entry["files"] = list(preprocessor.user_texts)
+    entry["launch_functions"] = declarations(passes[0].outline) if options.launch_functions else {}
     read = dependencies.record(preprocessor.user_texts, preprocessor.other_files, preprocessor.search_dirs(), started)
     if read is not None:
         cache.save(key, entry | {"read": read})

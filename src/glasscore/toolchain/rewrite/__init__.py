@@ -6,7 +6,7 @@ from typing import Literal
 
 from glasscore.toolchain.analysis.tasks import Core, Task, kernel_key
 from glasscore.toolchain.options import BuildOptions
-from glasscore.toolchain.rewrite import dialect, kernels
+from glasscore.toolchain.rewrite import dialect, kernels, launch_functions
 from glasscore.toolchain.rewrite.specializations import convert_specializations
 from glasscore.toolchain.syntax.editor import Editor
 from glasscore.toolchain.syntax.outline import Function, Outline
@@ -64,6 +64,10 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
         task_name = task.name if task else "Unstated"
         registration = kernels.Registration(unit, each.kind, task_name, each.raw_pointers, options.auto_sync)
         kernels.wrap_kernel(editor, kernel, registration)
+        if options.launch_functions and not _is_left_out(kernel, each, options):
+            launch_functions.split_workspace(editor, kernel, options)
+    if options.launch_functions and not each.device_only:
+        launch_functions.add_definitions(editor, outline)
     return editor.result()
 
 

@@ -1,0 +1,57 @@
+"""From a folder to one verdict."""
+
+import shlex
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from glasscore.findings import Finding, GlasscoreError
+from glasscore.projects.shapes import shape_of
+from glasscore.projects.verdict import Check, judge
+from glasscore.projects.workspace import open_workspace
+from glasscore.runtime.options import RunOptions
+from glasscore.runtime.process import Outcome
+from glasscore.sdk.environment import OVERRIDE_AUTO_SYNC
+
+
+@dataclass
+class ProjectOutcome(Outcome):
+    options: RunOptions = field(default_factory=RunOptions)  # With the chip that it ran on
+    shape: str = ""
+    command: str = ""  # The project's own, if one does everything
+    check: Check = "unchecked"
+
+
+def run_project(folder: Path, options: RunOptions, arguments: Sequence[str], chosen: Collection[str]) -> ProjectOutcome:
+    """Raises GlasscoreError if the folder is no project.
+
+    `arguments` are for its script or its program. Its own `soc` and `auto_sync` count unless `chosen` names them.
+    """
+    folder = folder.resolve()
+    shape = shape_of(folder)
+    if "soc" not in chosen and (declared := shape.declared_chips(folder)):
+        options = replace(options, soc=declared[0].name)
+    with open_workspace(folder, options) as workspace:
+        if "auto_sync" in chosen:
+            workspace.environment[OVERRIDE_AUTO_SYNC] = "1"
+        try:
+            shape.run(workspace, arguments)
+        except GlasscoreError as error:
+            workspace.findings += error.findings
+        check, verdict = judge(workspace)
+        findings = [workspace.with_original_paths(finding) for finding in (*workspace.findings, *verdict)]
+    chips = [launch["soc"] for launch in workspace.launches]
+    if chips and options.soc not in chips:
+        if "soc" in chosen and not arguments:
+            message = f"the project builds for {chips[-1]}, so it did not run on {options.soc}"
+            findings.append(Finding("usage", "error", message, "change the chip in its build files, or drop --soc"))
+        options = replace(options, soc=chips[-1])
+    return ProjectOutcome(
+        findings=findings,
+        launches=workspace.launches,
+        exit_code=workspace.exit_code,
+        options=options,
+        shape=shape.NAME,
+        command=shlex.join(workspace.command),
+        check=check,
+    )

@@ -1,0 +1,6 @@
+# Lets a project's C++ sources use ACL too, and enables ASC for a project that has begun without it.
+include_directories(SYSTEM "${GLASSCORE_ROOT}/include")
+link_directories("${GLASSCORE_ROOT}/lib64")
+if(PROJECT_NAME)
+    enable_language(ASC)
+endif()

@@ -1,0 +1,1 @@
+"""The commands of the tree: each module has `main(words) -> int`. layout.toml says where they appear."""
