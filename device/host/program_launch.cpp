@@ -68,6 +68,19 @@ void NoteTouches(Process& process, const Task& task, const std::vector<Touch>& t
     }
 }
 
+// The host packs each argument as its own compilation lays it out.
+void RequireSameLayout(Process& process, const Kernel& kernel, const KernelInfo& device, Site site)
+{
+    const KernelInfo* const host = kernel.For(Pass::Host);
+    for (uint32_t i = 0; host != nullptr && i < std::min(host->parameterCount, device.parameterCount); i++) {
+        if (host->parameters[i].bytes == device.parameters[i].bytes) continue;
+        Refuse(process, site,
+               Text("`", kernel.parameters[i].name, "` of ", kernel.name, " has ", host->parameters[i].bytes,
+                    " bytes in the host's compilation and ", device.parameters[i].bytes, " in the device's"),
+               "keep its type free of `__CCE_AICORE__`, `__NPU_ARCH__` and the like, which host code does not see");
+    }
+}
+
 void RunConfigured(const Kernel& kernel, const Configuration& launch, void* const* arguments)
 {
     const Process::Turn turn;
@@ -77,6 +90,7 @@ void RunConfigured(const Kernel& kernel, const Configuration& launch, void* cons
         Refuse(process, launch.site, kernel.name + " has no device code for this chip",
                "look for an #if that hides the kernel from the device's compilation");
     }
+    RequireSameLayout(process, kernel, *request.kernel, launch.site);
     if (!launch.stream) {
         request.task = debugTask;
         request.tilingKey = debugTilingKey;

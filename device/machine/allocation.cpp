@@ -12,6 +12,8 @@
 namespace glasscore {
 namespace {
 
+const char* const kNoName = "the device allocation";
+
 const char* LastingText(const std::string& text)
 {
     static auto& mutex = *new std::mutex;
@@ -68,6 +70,8 @@ void ReportArbitrary(const Allocation& allocation, const Tally& tally, Site read
     finding->Says(Text(store.name, " stores a value that ", value, " in ", tally.Where(), " of ", allocation.Label()),
                   Text(tally.bytes, " such bytes are stored here"));
     finding->Also(readAt, "the host reads them here");
+    if (origin.kind == Origin::Kind::Buffer && origin.call == origin.store)
+        finding->help += "; if a call should have filled this tensor, note that calls take their destination first";
     if (origin.trailing)
         finding->Help(
             "this is harmless if the host ignores these bytes; `DataCopyPad` stores exactly the bytes that it is "
@@ -84,7 +88,7 @@ Allocation::Allocation(const Layout& layout, bool defined, Site madeAt)
       host(layout.host),
       site(madeAt),
       contents(layout.host, layout.bytes, defined),
-      label_("the device allocation")
+      label_(kNoName)
 {
 }
 
@@ -111,10 +115,12 @@ void Allocation::HostReads(ByteRange range, Site readAt, Findings& findings, Sev
         const auto known = std::find_if(tallies.begin(), tallies.end(), [&](auto& one) { return one.state == state; });
         (known != tallies.end() ? *known : tallies.emplace_back(Tally{state, {}})).Add(part);
     });
+    // Several outputs may be allocated by one line and read by another, so their names tell them apart.
+    const Site identity = Label() != kNoName ? Site::AtCode(Label()) : site;
     for (const Tally& tally : tallies) {
         if (tally.state != Contents::kUnwritten) {
             ReportArbitrary(*this, tally, readAt, findings);
-        } else if (Finding* finding = findings.Add("unwritten-output", unwritten, readAt, site)) {
+        } else if (Finding* finding = findings.Add("unwritten-output", unwritten, readAt, identity)) {
             ReportUnwritten(*this, tally, range.Bytes(), *finding);
         }
     }

@@ -77,6 +77,15 @@ void ReportNoAllocation(Core& core, const Op& op, const Operand& operand)
     }
 }
 
+const char* AdviceForOverrun(const Operand& operand)
+{
+    constexpr uint64_t kFar = uint64_t{1} << 31;
+    if (operand.end > operand.valid.end + kFar || operand.region.address + kFar / 2 < operand.valid.begin)
+        return "this is so far out that a 32-bit offset may have overflowed or gone below zero: compute it in "
+               "`int64_t`";
+    return "check each block's offset, and shorten the last tile to what remains";
+}
+
 void ReportOutside(Core& core, const Op& op, const Operand& operand)
 {
     const Allocation& allocation = *operand.allocation;
@@ -93,7 +102,7 @@ void ReportOutside(Core& core, const Op& op, const Operand& operand)
         .Also(allocation.site, "allocated here")
         .Help(inPadding ? "this lands in the allocator's padding, which a view of a larger tensor does not have: store "
                           "the tail with `DataCopyPad`"
-                        : "check each block's offset, and shorten the last tile to what remains");
+                        : AdviceForOverrun(operand));
 }
 
 }  // namespace

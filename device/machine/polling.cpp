@@ -115,7 +115,9 @@ void Polling::Polled(ByteRange range, Site site)
         finding
             ->Says("this loop waits for another core's store, but reads the same cached line each time",
                    "may never see the new value")
-            .Help("call `DataCacheCleanAndInvalid` on the flag inside the loop, or read it with `ReadGmByPassDCache`");
+            .Help(
+                "call `DataCacheCleanAndInvalid` on the flag inside the loop, or read it with `ReadGmByPassDCache`; "
+                "if the loop is not meant to wait, put `SyncAll()` before it");
     }
 }
 

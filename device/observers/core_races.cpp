@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <set>
 #include <tuple>
-#include <unordered_map>
 
 #include "machine/calls.h"
 #include "machine/text.h"
 #include "observers/data_cache.h"
+#include "observers/owners.h"
 
 namespace glasscore {
 namespace {
@@ -19,41 +19,6 @@ using Uses = uint32_t;
 constexpr Uses Only(Use use) { return 1U << static_cast<uint32_t>(use); }
 bool Among(const Footprint& footprint, Uses uses) { return (Only(footprint.use) & uses) != 0; }
 
-// Which footprint last covered each byte of an allocation.
-class Owners {
-public:
-    explicit Owners(uint64_t start) : start_(start) {}
-
-    void Assign(ByteRange range, uint32_t owner)
-    {
-        ForEachPage(range.begin - start_, range.end - start_,
-                    [&](uint64_t page, uint32_t begin, uint32_t end) { Page(page).Assign(begin, end, owner); });
-    }
-
-    template <typename Visit>
-    void ForEach(ByteRange range, Visit&& visit)
-    {
-        ForEachPage(range.begin - start_, range.end - start_, [&](uint64_t page, uint32_t begin, uint32_t end) {
-            const uint64_t base = start_ + page * kPageBytes;
-            Page(page).ForEach(begin, end, [&](uint32_t from, uint32_t to, uint32_t owner) {
-                visit({base + from, base + to}, owner);
-            });
-        });
-    }
-
-private:
-    IntervalMap& Page(uint64_t index)
-    {
-        if (last_ == nullptr || index != lastIndex_) last_ = &pages_[lastIndex_ = index];
-        return *last_;
-    }
-
-    uint64_t start_;
-    std::unordered_map<uint64_t, IntervalMap> pages_;
-    IntervalMap* last_ = nullptr;
-    uint64_t lastIndex_ = 0;
-};
-
 class Comparison {
 public:
     Comparison(Launch& launch, Findings& findings) : launch_(launch), findings_(findings) {}
@@ -62,8 +27,10 @@ public:
     {
         constexpr Uses kWrites = Only(Use::Write) | Only(Use::Atomic);
         Sweep(cluster, Only(Use::Write), kWrites | Only(Use::Read), false, &Comparison::ReportRace);
+        Sweep(cluster, Only(Use::Write), Only(Use::Poll), false, &Comparison::ReportPollOfData);
         CheckAtomicsAgainstReads(cluster);
         if (OnOneCore()) return;
+        CheckOrderOfSums(cluster);
         Sweep(cluster, Only(Use::Dirty), kWrites | Only(Use::Dirty), true, &Comparison::ReportSharedLine);
         Sweep(cluster, Only(Use::Dirty), Only(Use::Read), false, &Comparison::ReportUnflushed);
         Sweep(cluster, Only(Use::CachedRead), kWrites, false, &Comparison::ReportStale);
@@ -123,6 +90,30 @@ private:
         }
     }
 
+    // Two additions commute, but three round differently in different orders.
+    void CheckOrderOfSums(const Cluster& cluster)
+    {
+        const Allocation& allocation = *cluster.front()->allocation;
+        Owners latest(allocation.address), secondOfTwo(allocation.address);
+        for (uint32_t index = 0; index < cluster.size(); index++) {
+            const Footprint& sum = *cluster[index];
+            if (!sum.addsFloats) continue;
+            ByteRange contested;
+            sum.ForEachRun([&](uint64_t begin, uint64_t end) {
+                const ByteRange run = allocation.Range().Within({begin, end});
+                if (run.Empty()) return;
+                secondOfTwo.ForEach(run, [&](ByteRange shared, uint32_t owner) {
+                    if (contested.Empty() && !sum.OrderedWith(*cluster[owner])) contested = shared;
+                });
+                latest.ForEach(run, [&](ByteRange shared, uint32_t owner) {
+                    if (!sum.OrderedWith(*cluster[owner])) secondOfTwo.Assign(shared, index);
+                });
+                latest.Assign(run, index);
+            });
+            if (!contested.Empty()) return ReportOrderOfSum(sum, contested);
+        }
+    }
+
     bool Raced(const Footprint& first, const Footprint& second) const
     {
         return raced_.count(std::minmax(first.call, second.call)) != 0;
@@ -153,8 +144,10 @@ private:
     {
         raced_.insert(std::minmax(owner.call, probe.call));
         const Allocation& allocation = *owner.allocation;
-        const bool reads = probe.use == Use::Read;
-        const bool equalValues = owner.use == Use::Write && probe.use == Use::Write &&
+        const bool reads = probe.use == Use::Read || probe.use == Use::Poll;
+        // Values are compared only within a phase.
+        const bool samePhase = owner.follows->depth == probe.follows->depth;
+        const bool equalValues = owner.use == Use::Write && probe.use == Use::Write && samePhase &&
                                  !allocation.contents.Changed(
                                      {bytes.begin - allocation.address, bytes.end - allocation.address}, launch_.Id());
         const bool swap = !reads && CallOf(owner).site.line > CallOf(probe).site.line;
@@ -163,7 +156,7 @@ private:
             Add("core-race", equalValues || OnOneCore() ? Severity::Warning : Severity::Error, here, there);
         if (finding == nullptr) return;
         const auto verb = [](const Footprint& one) {
-            return one.use == Use::Read ? "reads" : one.use == Use::Atomic ? "updates atomically" : "writes";
+            return one.use == Use::Write ? "writes" : one.use == Use::Atomic ? "updates atomically" : "reads";
         };
         const std::string first = launch_.NameOf(there.core), second = launch_.NameOf(here.core);
         finding
@@ -176,14 +169,30 @@ private:
             finding->Help(
                 Text("blocks take turns on ", launch_.settings().chip.name,
                      ", in no documented order, and run together on larger chips: give each block its own bytes"));
-        } else if (reads || owner.use != probe.use) {
+        } else if (reads || owner.use != probe.use || !samePhase) {
             finding->Help(
                 "put `SyncAll()` between the two, or a `CrossCoreSetFlag<0, PIPE_MTE3>` and its `CrossCoreWaitFlag`");
         } else {
             finding->Help(
                 "give each block its own range: offset by `GetBlockIdx()`, in the pointer's own element type, and "
-                "store "
-                "a tail with `DataCopyPad`; for a sum, use `SetAtomicAdd`");
+                "store a tail with `DataCopyPad`; for a sum, use `SetAtomicAdd`");
+        }
+    }
+
+    // A loop may race with the flag that it waits for, but a long copy is no flag.
+    void ReportPollOfData(const Footprint& write, const Footprint& poll, ByteRange bytes)
+    {
+        if (write.pipe != Pipe::S && write.longest > FlagBoard::kMaxFlagBytes) ReportRace(write, poll, bytes);
+    }
+
+    void ReportOrderOfSum(const Footprint& sum, ByteRange bytes)
+    {
+        if (Finding* finding = Add("atomic-order", Severity::Note, sum, sum)) {
+            finding
+                ->Says(Text("three or more cores add into ", Where(*sum.allocation, bytes),
+                            " in no fixed order, so on the chip the last bits may differ from run to run"),
+                       Deed(sum, "adds"))
+                .Help("if the bits must repeat, store each core's part in a workspace and add the parts on one core");
         }
     }
 
@@ -269,10 +278,14 @@ void CompareCores(Launch& launch, std::vector<Footprint>& footprints, LaunchResu
         return std::tie(a.follows->depth, a.core) < std::tie(b.follows->depth, b.core);
     });
     std::vector<Placed> placed;
-    for (const Footprint& footprint : footprints) {
+    for (Footprint& footprint : footprints) {
         const ByteRange span = footprint.Span().Within(footprint.allocation->Range());
         const bool reads = footprint.use == Use::Read || footprint.use == Use::CachedRead;
-        if (!span.Empty() && !(reads && launch.flags.IsPoll(footprint.call))) placed.push_back({&footprint, span});
+        if (reads && launch.flags.IsPoll(footprint.call)) {
+            if (footprint.use == Use::CachedRead) continue;
+            footprint.use = Use::Poll;
+        }
+        if (!span.Empty()) placed.push_back({&footprint, span});
     }
     std::stable_sort(placed.begin(), placed.end(),
                      [](const Placed& a, const Placed& b) { return a.span.begin < b.span.begin; });

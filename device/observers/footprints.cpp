@@ -1,6 +1,7 @@
 #include "observers/footprints.h"
 
 #include <algorithm>
+#include <set>
 #include <tuple>
 #include <utility>
 
@@ -12,14 +13,31 @@ constexpr size_t kFirstCompaction = 256;
 // Scattered or repeated accesses often fill whole ranges in the end.
 void Compact(std::vector<Stripe>& stripes)
 {
-    std::sort(stripes.begin(), stripes.end(), [](const Stripe& a, const Stripe& b) {
-        return std::tie(a.count, a.address, a.run) < std::tie(b.count, b.address, b.run);
-    });
+    std::sort(stripes.begin(), stripes.end());
     auto kept = stripes.begin();
     for (auto next = kept + 1; next != stripes.end(); ++next) {
         if (!kept->Join(*next)) *++kept = *next;
     }
     stripes.erase(kept + 1, stripes.end());
+}
+
+bool Before(const Footprint* a, const Footprint* b)
+{
+    const auto key = [](const Footprint* one) {
+        return std::tie(one->call, one->allocation, one->use, one->pipe, one->follows, one->longest, one->stripes);
+    };
+    return key(a) < key(b);
+}
+
+// What races with an access also races with a later one of the same bytes in the same epoch, so the last will do.
+void DropRepeats(std::vector<Footprint>& footprints)
+{
+    std::set<const Footprint*, decltype(&Before)> seen(Before);
+    for (auto each = footprints.rbegin(); each != footprints.rend(); ++each) {
+        if (!seen.insert(&*each).second) each->stripes.clear();
+    }
+    const auto dropped = [](const Footprint& one) { return one.stripes.empty(); };
+    footprints.erase(std::remove_if(footprints.begin(), footprints.end(), dropped), footprints.end());
 }
 
 }  // namespace
@@ -53,6 +71,7 @@ void Footprints::Reset(uint32_t core)
 {
     core_ = core;
     epochs_.clear();
+    dropRepeatsAt_ = kFirstCompaction;
 }
 
 inline void Footprints::AddStripe(Growing& growing, const Stripe& stripe)
@@ -75,12 +94,14 @@ void Footprints::Add(const FootprintAccess& access, const Region& region)
     Footprint& footprint = growing.footprint;
     if (growing.epoch != access.epoch) Close(growing);
     if (footprint.stripes.empty()) {
-        footprint = {access.allocation, access.use, access.pipe, access.call, core_, 0, epochs_[access.epoch], {}};
+        footprint = {access.allocation,     access.use, access.pipe, access.addsFloats, access.call, core_, 0,
+                     epochs_[access.epoch], {}};
         growing.epoch = access.epoch;
         growing.compactAt = kFirstCompaction;
         if (!std::exchange(growing.listed, true)) open_.push_back(&growing);
     }
     footprint.lastTick = std::max(footprint.lastTick, access.tick);
+    footprint.longest = std::max(footprint.longest, region.bytes);
     if (region.Contiguous()) return AddStripe(growing, {region.address, region.bytes, 0, 1});
 
     const Axis inner = region.AxisOrUnit(0), middle = region.AxisOrUnit(1), outer = region.AxisOrUnit(2);
@@ -101,6 +122,9 @@ void Footprints::Close(Growing& growing)
     if (growing.footprint.stripes.empty()) return;
     closed_.push_back(std::move(growing.footprint));
     growing.footprint = {};
+    if (closed_.size() < dropRepeatsAt_) return;
+    DropRepeats(closed_);
+    dropRepeatsAt_ = std::max(kFirstCompaction, 4 * closed_.size());
 }
 
 void Footprints::Seal(const Clock& finished)

@@ -1,6 +1,7 @@
 // The GM that one core has touched, compactly, for comparison with the other cores when the launch ends.
 #pragma once
 
+#include <tuple>
 #include <vector>
 
 #include "machine/allocation.h"
@@ -13,6 +14,7 @@ enum class Use : uint8_t {
     Read,
     Write,
     Atomic,
+    Poll,       // A read by a loop that may be waiting for another core. Known only when the launch ends.
     Dirty,      // Held in the data cache: from the line's fetch until its flush
     CachedRead  // Of a line that was fetched before the core last waited for others
 };
@@ -25,6 +27,10 @@ struct Stripe {
     uint64_t count;
 
     uint64_t End() const { return address + (count - 1) * stride + run; }
+    bool operator<(const Stripe& other) const
+    {
+        return std::tie(count, address, run, stride) < std::tie(other.count, other.address, other.run, other.stride);
+    }
     // Takes in `next` if the two together are a stripe.
     bool Join(const Stripe& next);
 };
@@ -34,11 +40,13 @@ struct Footprint {
     Allocation* allocation = nullptr;
     Use use = Use::Read;
     Pipe pipe = Pipe::S;
+    bool addsFloats = false;
     uint32_t call = 0;
     uint32_t core = 0;
     uint32_t lastTick = 0;
     SharedClock follows;
     std::vector<Stripe> stripes;
+    uint64_t longest = 0;  // The bytes of its largest access
 
     ByteRange Span() const;
     bool OrderedWith(const Footprint& other) const
@@ -64,6 +72,7 @@ struct FootprintAccess {
     uint32_t call;
     uint32_t tick;
     uint32_t epoch;  // See Footprints::Epoch
+    bool addsFloats = false;
 };
 
 class Footprints {
@@ -100,6 +109,7 @@ private:
     CachedMap<Growing> byCall_;
     std::vector<Growing*> open_;
     std::vector<Footprint> closed_;
+    size_t dropRepeatsAt_ = 0;
 };
 
 }  // namespace glasscore

@@ -1,6 +1,15 @@
 #include "observers/global_history.h"
 
 namespace glasscore {
+namespace {
+
+bool AddsFloats(const Op& op, const Operand& operand)
+{
+    return op.atomic == Atomic::Add &&
+           (operand.type == DType::Float || operand.type == DType::Half || operand.type == DType::BFloat16);
+}
+
+}  // namespace
 
 void GlobalHistory::Reset()
 {
@@ -29,14 +38,16 @@ void GlobalHistory::ForEachInFlight(const Precedence& order, const Allocation* a
     }
 }
 
-void GlobalHistory::Check(const Precedence& order, const Operand& operand, Use use) const
+void GlobalHistory::Check(const Precedence& order, const Operand& operand, Use use, uint32_t epoch) const
 {
     ForEachInFlight(order, operand.allocation, {operand.region.address, operand.end}, [&](const Entry& entry) {
         const FootprintAccess& earlier = entry.access;
         if (use == earlier.use && use != Use::Write) return false;
         const ByteRange shared = SharedBytes(operand.region, entry.region).Within(operand.valid);
-        if (!shared.Empty())
-            order.Conflict(operand, {earlier.pipe, earlier.use != Use::Read, earlier.tick, earlier.call}, shared);
+        if (shared.Empty()) return false;
+        const bool comparable = earlier.use == Use::Write && earlier.epoch == epoch;
+        order.Conflict(operand, {earlier.pipe, earlier.use != Use::Read, earlier.tick, earlier.call, comparable},
+                       shared);
         return false;
     });
 }
@@ -46,16 +57,17 @@ void GlobalHistory::Access(Core& core, const Precedence& order, const Operand& o
     const Op& op = order.op();
     const Use use = op.atomic != Atomic::None ? Use::Atomic : operand.Writes() ? Use::Write : Use::Read;
     const ByteRange span{operand.region.address, operand.end};
+    const uint32_t epoch = op.signals || !core.Checks() ? kPrivate : footprints_.Epoch(core.Acquired());
     Extent& extent = extents_.At(operand.allocation, 0);
-    if (span.Overlaps(extent.written) || (use != Use::Read && span.Overlaps(extent.read))) Check(order, operand, use);
+    if (span.Overlaps(extent.written) || (use != Use::Read && span.Overlaps(extent.read)))
+        Check(order, operand, use, epoch);
     (use == Use::Read ? extent.read : extent.written).Include(span);
 
     Ring& ring = rings_[static_cast<size_t>(op.pipe)];
     if (!ring.entries) ring.entries.reset(new Entry[kKept]);
     if (ring.added - ring.published == kKept) PublishNext(ring);
     Entry& entry = ring.entries[ring.added++ % kKept];
-    const uint32_t epoch = op.signals || !core.Checks() ? kPrivate : footprints_.Epoch(core.Acquired());
-    entry.access = {operand.allocation, use, op.pipe, op.call, op.tick, epoch};
+    entry.access = {operand.allocation, use, op.pipe, op.call, op.tick, epoch, AddsFloats(op, operand)};
     entry.end = operand.end;
     entry.region.CopyFrom(operand.region);
 }

@@ -46,7 +46,7 @@ private:
     // Calls visit(entry), newest first, for those in `range` that the op does not follow, until it returns true.
     template <typename Visit>
     void ForEachInFlight(const Precedence& order, const Allocation* allocation, ByteRange range, Visit&& visit) const;
-    void Check(const Precedence& order, const Operand& operand, Use use) const;
+    void Check(const Precedence& order, const Operand& operand, Use use, uint32_t epoch) const;
     void PublishNext(Ring& ring);
 
     Footprints& footprints_;

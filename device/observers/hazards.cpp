@@ -60,7 +60,7 @@ void Precedence::Report(const Operand& operand, const EarlierAccess& earlier, By
 {
     const uint64_t start = operand.valid.begin;
     const bool equalValues =
-        operand.global && earlier.writes && operand.Writes() && op_.atomic == Atomic::None &&
+        earlier.comparable && operand.Writes() && op_.atomic == Atomic::None &&
         !operand.allocation->contents.Changed({bytes.begin - start, bytes.end - start}, core_.CurrentPhase().launch);
     const bool farApart = earlier.pipe == op_.pipe && op_.tick - earlier.tick > kPipeDepth;
     const Call other = core_.CallWithId(earlier.call);
@@ -77,6 +77,10 @@ void Precedence::Report(const Operand& operand, const EarlierAccess& earlier, By
                     earlier.writes ? "writing" : "reading", " them", equalValues ? " (the values are equal)" : ""),
                Text("then ", op_.name, " ", Verb(operand.Writes()), " them on pipe ", op_.pipe, ", without waiting"))
         .Help(FixFor(core_, earlier.pipe, op_.pipe) + (earlier.pipe != op_.pipe ? QueueAdvice(core_, operand) : ""));
+    if (farApart) {
+        finding->help += Text("; they are ", op_.tick - earlier.tick,
+                              " instructions apart on one pipe, so the chip is unlikely to overlap them");
+    }
 }
 
 }  // namespace glasscore

@@ -10,6 +10,7 @@ struct EarlierAccess {
     bool writes;
     uint32_t tick;
     uint32_t call;
+    bool comparable = false;  // A plain store to GM in this phase, so it is known whether another changes its values
 };
 
 // The work that an op is known to follow, its own instruction included.

@@ -59,15 +59,16 @@ def test_colour_is_only_on_request(source):
 @pytest.mark.parametrize(
     ("statement", "name"),
     [
-        ("pipe.InitBuffer(inQueueX, 2, 256);", "inQueueX"),
-        ("pipe->InitBuffer(\n    this->queues[i], 2, 256);", "queues[i]"),
-        ("pool.InitBufPool(inner, 1024);", "inner"),
-        ("LocalTensor<half> x = queue.AllocTensor<half>();", "x"),
-        ("AscendC::LocalTensor<float> sums(TPosition::VECCALC, 0, 64);", "sums"),
-        ("CHECK(aclrtMalloc((void **)&zDevice, bytes, policy));", "zDevice"),
-        ("auto error = aclrtMalloc(reinterpret_cast<void**>(&out), bytes, policy);", "out"),
-        ("uint8_t* y = (uint8_t*)AscendC::GmAlloc(size);", "y"),
-        ("SET_UP(0);", "(line 1)"),
+        ("pipe.InitBuffer(inQueueX, 2, 256);", "`inQueueX`"),
+        ("pipe->InitBuffer(\n    this->queues[i], 2, 256);", "`queues[i]`"),
+        ("pool.InitBufPool(inner, 1024);", "`inner`"),
+        ("LocalTensor<half> x = queue.AllocTensor<half>();", "`x`"),
+        ("AscendC::LocalTensor<float> sums(TPosition::VECCALC, 0, 64);", "`sums`"),
+        ("CHECK(aclrtMalloc((void **)&zDevice, bytes, policy));", "`zDevice`"),
+        ("auto error = aclrtMalloc(reinterpret_cast<void**>(&out), bytes, policy);", "`out`"),
+        ("uint8_t* y = (uint8_t*)AscendC::GmAlloc(size);", "`y`"),
+        ("{\n    xGm.SetGlobalBuffer(x);", "the tensor of line 1"),
+        ("SET_UP(0);", "the tensor of line 1"),
     ],
 )
 def test_buffers_are_named_after_their_variables(source, statement, name):

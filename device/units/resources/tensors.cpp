@@ -83,6 +83,15 @@ void* ReferToGlobal(uint8_t* base, uint8_t* address, uint32_t bytes, Site site)
     return WatchesPointers(Core::Current(site)) ? address : const_cast<void*>(ReadGlobal(base, address, bytes, site));
 }
 
+void ReportMissingSize(Site site)
+{
+    if (Finding* finding = Core::Current(site).Report("bad-parameter", Severity::Warning, site)) {
+        finding
+            ->Says("GetSize is called on a GlobalTensor that was given no size", "this is 0, whatever the memory holds")
+            .Help("pass the element count too: `SetGlobalBuffer(address, count)`");
+    }
+}
+
 uint16_t KeepShape(const ShapeInfo& shape, Site site)
 {
     Core& core = Core::Current(site);

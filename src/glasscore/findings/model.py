@@ -1,5 +1,6 @@
 """What a finding is, and what a set of them means for a run."""
 
+import re
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -36,7 +37,9 @@ class Finding:
 def fault_of(finding: Finding) -> Hashable:
     """Equal for findings of one fault. The numbers in a message change from launch to launch; the lines do not."""
     where = tuple((location.file, location.line) for location in finding.locations) or finding.message
-    return finding.code, finding.severity, finding.fatal, where
+    # One line may read several outputs.
+    names = tuple(re.findall(r"`\w+`", finding.message)) if finding.code == "unwritten-output" else ()
+    return finding.code, finding.severity, finding.fatal, where, names
 
 
 class Status(IntEnum):

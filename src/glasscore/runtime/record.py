@@ -46,7 +46,8 @@ def decode_finding(data: Json) -> Finding:
         place = places[int(match[1])] if int(match[1]) < len(places) else None
         if place is None:
             return "(unnamed)"
-        return variable_at(place) or f"(line {place.line})"
+        variable = variable_at(place)
+        return f"`{variable}`" if variable else f"the tensor of line {place.line}"
 
     def fill(text: str) -> str:
         return re.sub(r"\{name (\d+)\}", name, text)

@@ -40,6 +40,9 @@ GLASSCORE_EXPORT Local StaticTensor(Position position, uint32_t address, uint64_
 GLASSCORE_EXPORT void* ReferToLocal(Local tensor, uint64_t offset, uint32_t bytes, Site site);
 GLASSCORE_EXPORT void* ReferToGlobal(uint8_t* base, uint8_t* address, uint32_t bytes, Site site);
 
+// GetSize on a GlobalTensor that was given only an address.
+GLASSCORE_EXPORT void ReportMissingSize(Site site);
+
 // The id for Local::shape, and back. Id 0 is the empty shape.
 GLASSCORE_EXPORT uint16_t KeepShape(const ShapeInfo& shape, Site site);
 GLASSCORE_EXPORT ShapeInfo KeptShape(uint16_t id, Site site);

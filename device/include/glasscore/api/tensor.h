@@ -205,11 +205,18 @@ public:
 
     glasscore::Global Ref() const { return {At(0), base_, glasscore::kTypeOf<PrimType>, hint_}; }
 
-    void SetGlobalBuffer(PrimType* buffer, uint64_t bufferSize = 0)
+    void SetGlobalBuffer(PrimType* buffer, uint64_t bufferSize)
     {
         address_ = buffer;
         base_ = At(0);
         size_ = bufferSize;
+        unsized_ = false;
+    }
+
+    void SetGlobalBuffer(PrimType* buffer)
+    {
+        SetGlobalBuffer(buffer, 0);
+        unsized_ = true;
     }
 
     GlobalTensor operator[](uint64_t offset) const
@@ -246,7 +253,12 @@ public:
 
     const PrimType* GetPhyAddr() const { return GetPhyAddr(0); }
     PrimType* GetPhyAddr(uint64_t offset) const { return reinterpret_cast<PrimType*>(At(offset)); }
-    uint64_t GetSize() const { return size_; }
+
+    uint64_t GetSize(GLASSCORE_SITE) const
+    {
+        if (unsized_) glasscore::rt::ReportMissingSize(site);
+        return size_;
+    }
 
     void SetShapeInfo(const ShapeInfo& shape, GLASSCORE_SITE) { shape_ = glasscore::rt::KeepShape(shape, site); }
     ShapeInfo GetShapeInfo(GLASSCORE_SITE) const { return glasscore::rt::KeptShape(shape_, site); }
@@ -274,6 +286,7 @@ private:
     uint8_t* base_ = nullptr;
     uint64_t size_ = 0;
     uint16_t shape_ = 0;
+    bool unsized_ = false;
     glasscore::L2Hint hint_ = glasscore::L2Hint::Normal;
 };
 
