@@ -6,10 +6,10 @@ __global__ __aicore__ void many_faults(GM_ADDR x, GM_ADDR y, uint32_t turns)
 {
     Bench t(x, y);
     for (uint32_t turn = 0; turn < turns; turn++) {
-        DataCopy(t.a, t.x[turn % 32 * TILE], TILE + 1);
-        DataCopy(t.y[turn % 32 * TILE], t.a, TILE);
+        DataCopy(t.a, t.x, TILE + 1);
+        DataCopy(t.y, t.a, TILE);
         Drain();
-        t.y.SetValue(40 * TILE + GetBlockIdx(), t.b.GetValue(turn % TILE));
+        t.y.SetValue(40 * TILE + GetBlockIdx(), t.b.GetValue(0));
     }
 }
 

@@ -15,14 +15,15 @@ import re, sys
 import numpy as np
 import glasscore
 
-kernel = glasscore.compile(sys.argv[1], jobs=2).many_faults[4]
+kernel = glasscore.compile(sys.argv[1], jobs=1, check=sys.argv[2] == "True").many_faults[4]
 x, y = np.arange(2 * 4096, dtype=np.float32).reshape(2, -1)
-for turns in (1, 100, 100_000):
+for turns in (100, 100_000):
     try:
-        kernel(x, y, turns)
+        findings = kernel(x, y, turns).findings
     except glasscore.KernelError as error:
-        peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
-        print(sum(finding.count for finding in error.findings), peak)
+        findings = error.findings
+    peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
+    print(sum(finding.count for finding in findings), peak)
 """
 
 
@@ -44,13 +45,20 @@ def test_checks_can_be_off():
     assert many_faults(blocks=3, turns=10, check=False) == []
 
 
+def measure(*, check):
+    """The counts of a short and a long launch, and the KiB that the long one adds to the peak."""
+    compile_kernels(TWINS.source, strict=False, check=check)  # Or the child's peak would be that of compiling
+    output = subprocess.check_output([sys.executable, "-c", MEASURE, TWINS.source, str(check)], text=True)
+    few, small_peak, many, large_peak = map(int, output.split())
+    return few, many, large_peak - small_peak
+
+
 def test_a_million_findings_cost_no_more_memory_than_a_thousand():
-    compile_kernels(TWINS.source, strict=False)  # Or the child's peak would be that of compiling
-    lines = subprocess.check_output([sys.executable, "-c", MEASURE, TWINS.source], text=True).splitlines()
-    _, (few, small_peak_kib), (many, large_peak_kib) = (map(int, line.split()) for line in lines)
+    few, many, growth = measure(check=True)
     assert 1_000 <= few < 2_000
     assert many >= 1_000_000
-    assert large_peak_kib - small_peak_kib < 1024  # Less than a byte for each
+    *_, growth_of_timing_log = measure(check=False)
+    assert growth - growth_of_timing_log < 1024  # Less than a byte for each
 
 
 def test_a_long_history_still_holds_its_last_access():
