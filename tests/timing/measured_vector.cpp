@@ -193,13 +193,14 @@ extern "C" __global__ __aicore__ void warm_not(GM_ADDR inputs, GM_ADDR output, G
 extern "C" __global__ __aicore__ void warm_div(GM_ADDR inputs, GM_ADDR output, GM_ADDR tiling)
 {
     constexpr uint32_t kRun = 256, kRuns = kTile / kRun;
-    Stream(inputs, output, tiling, {kHalves, kRuns * sizeof(half)}, kHalves, 0, [](Bytes z, Bytes* in, LocalTensor<half>) {
-        for (uint32_t run = 0; run < kRuns; run++) {
-            const LocalTensor<half> part = Halves(z)[run * kRun];
-            Duplicate(part, Halves(in[1]).GetValue(run), kRun);
-            Div(part, Halves(in[0])[run * kRun], part, kRun);
-        }
-    });
+    Stream(inputs, output, tiling, {kHalves, kRuns * sizeof(half)}, kHalves, 0,
+           [](Bytes z, Bytes* in, LocalTensor<half>) {
+               for (uint32_t run = 0; run < kRuns; run++) {
+                   const LocalTensor<half> part = Halves(z)[run * kRun];
+                   Duplicate(part, Halves(in[1]).GetValue(run), kRun);
+                   Div(part, Halves(in[0])[run * kRun], part, kRun);
+               }
+           });
 }
 
 extern "C" __global__ __aicore__ void warm_where(GM_ADDR inputs, GM_ADDR output, GM_ADDR tiling)

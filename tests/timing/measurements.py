@@ -61,6 +61,11 @@ def launch_loop(name, tiles):
     return [run(*arrays).estimated_us for _ in range(2)][-1]
 
 
+def matmul_basic(piece_rows):
+    run = kernels(B1, "measured_cube.cpp", timing_only=True).matmul_basic[24]
+    return run(*(halves((8192, 8192)) for _ in "abc"), piece_rows).estimated_us
+
+
 def _family(name, estimate, rows):
     return [Measurement(name, variant, time, partial(estimate, *arguments)) for variant, time, *arguments in rows]
 
@@ -130,4 +135,8 @@ VECTOR = [
     *_launch_loops("warm_not", [2.126, 2.411, 2.801, 3.484, 4.77, 7.313, 12.353]),
     *_launch_loops("warm_div", [12.8, 23.42, 45.66, 95.6, 151.25, 299.63, 680.891], tiles_per_batch=96),
     *_launch_loops("warm_where", [475.983, 713.201, 1187.27, 2372.58, 4743.221, 9247.526], first_batch=2),
+]
+
+CUBE = [
+    *_family("matmul_basic", matmul_basic, [("one piece", 4121.16, 2048), ("two pieces", 4081.64, 1024)]),
 ]
