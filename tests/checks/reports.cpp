@@ -1,15 +1,16 @@
 // Faults that repeat, and faults with comments.
 #include "bench.h"
 
-// In each turn: a race on this core, a race with the other cores, a short copy, a shared cache line and a junk scalar.
-__global__ __aicore__ void many_faults(GM_ADDR x, GM_ADDR y, uint32_t turns)
+// In each turn: a race on this core, a race with the other cores, a short copy, a junk scalar and a shared cache line.
+__global__ __aicore__ void many_faults(GM_ADDR x, GM_ADDR y, uint32_t turns, bool storesScalars)
 {
     Bench t(x, y);
     for (uint32_t turn = 0; turn < turns; turn++) {
         DataCopy(t.a, t.x, TILE + 1);
         DataCopy(t.y, t.a, TILE);
         Drain();
-        t.y.SetValue(40 * TILE + GetBlockIdx(), t.b.GetValue(0));
+        const float junk = t.b.GetValue(0);
+        if (storesScalars) t.y.SetValue(40 * TILE + GetBlockIdx(), junk);
     }
 }
 

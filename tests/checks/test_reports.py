@@ -19,7 +19,7 @@ kernel = glasscore.compile(sys.argv[1], jobs=1, check=sys.argv[2] == "True").man
 x, y = np.arange(2 * 4096, dtype=np.float32).reshape(2, -1)
 for turns in (100, 100_000):
     try:
-        findings = kernel(x, y, turns).findings
+        findings = kernel(x, y, turns, sys.argv[3] == "True").findings
     except glasscore.KernelError as error:
         findings = error.findings
     peak = re.search(r"VmHWM:\\s*(\\d+)", open("/proc/self/status").read())[1]
@@ -30,7 +30,7 @@ for turns in (100, 100_000):
 def many_faults(blocks, turns, **options):
     kernel = compile_kernels(TWINS.source, strict=False, **options).many_faults[blocks]
     x, y = np.arange(2 * LENGTH, dtype=np.float32).reshape(2, -1)
-    return findings_of(lambda: kernel(x, y, turns))
+    return findings_of(lambda: kernel(x, y, turns, True))
 
 
 def test_a_fault_is_one_finding_with_a_count_and_the_run_goes_on():
@@ -45,20 +45,26 @@ def test_checks_can_be_off():
     assert many_faults(blocks=3, turns=10, check=False) == []
 
 
-def measure(*, check):
+def measure(*, check=True, stores_scalars=False):
     """The counts of a short and a long launch, and the KiB that the long one adds to the peak."""
     compile_kernels(TWINS.source, strict=False, check=check)  # Or the child's peak would be that of compiling
-    output = subprocess.check_output([sys.executable, "-c", MEASURE, TWINS.source, str(check)], text=True)
+    command = [sys.executable, "-c", MEASURE, TWINS.source, str(check), str(stores_scalars)]
+    output = subprocess.check_output(command, text=True)
     few, small_peak, many, large_peak = map(int, output.split())
     return few, many, large_peak - small_peak
 
 
 def test_a_million_findings_cost_no_more_memory_than_a_thousand():
-    few, many, growth = measure(check=True)
+    few, many, growth = measure()
     assert 1_000 <= few < 2_000
     assert many >= 1_000_000
-    *_, growth_of_timing_log = measure(check=False)
-    assert growth - growth_of_timing_log < 1024  # Less than a byte for each
+    assert growth < 1024  # Less than a byte for each
+
+
+def test_the_checks_keep_no_history_for_each_store_to_one_flag():
+    *_, growth = measure(stores_scalars=True)
+    *_, growth_of_timing_log = measure(stores_scalars=True, check=False)
+    assert growth - growth_of_timing_log < 16 * 1024  # A footprint for each turn would take 200 MiB
 
 
 def test_a_long_history_still_holds_its_last_access():
