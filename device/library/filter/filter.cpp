@@ -1,0 +1,129 @@
+// SelectWithBytesMask and DropOut.
+#include "glasscore/abi/filter.h"
+
+#include "library/toolkit/formula_plan.h"
+#include "library/toolkit/rows.h"
+
+namespace glasscore {
+namespace library {
+namespace {
+
+enum DropOutMode : uint32_t { kInferred, kPaddedBytes, kBytes, kBits, kPaddedBits };
+
+// A filter's operands. Without padding in the mask, they are one long row.
+struct Operands {
+    Rows dst;
+    Rows src;
+    Rows mask;
+};
+
+// `perElement` is how many of src's elements each of the mask's stands for.
+Operands OperandsOf(const Filter& filter, uint32_t perElement, bool padded)
+{
+    const FilterShape& shape = filter.shape;
+    const uint32_t rows = padded ? shape.firstAxis : 1, width = shape.firstAxis / rows * shape.srcLastAxis;
+    const Rows mask{{filter.mask}, rows, static_cast<uint32_t>(CeilDivide(width, perElement)), shape.maskLastAxis};
+    return {Rows::Dense(filter.dst, rows, width), Rows::Dense(filter.src, rows, width), mask};
+}
+
+bool CheckShape(const Steps& steps, const FilterShape& shape, uint32_t leastMask)
+{
+    return steps.Runs() && shape.firstAxis != 0 &&
+           steps.InRange(shape.srcLastAxis, 1, kMaxElements / shape.firstAxis, "srcLastAxis") &&
+           steps.InRange(shape.maskLastAxis, leastMask, kMaxElements / shape.firstAxis, "maskLastAxis");
+}
+
+bool CheckOperands(const Steps& steps, const Operands& operands)
+{
+    const auto& [dst, src, mask] = operands;
+    if (src.count > 1 && (!steps.MultipleOf(src.pitch, LanesPerBlock(src.Type()), "srcLastAxis") ||
+                          !steps.MultipleOf(mask.pitch, LanesPerBlock(mask.Type()), "maskLastAxis"))) {
+        return false;
+    }
+    return steps.Usable("dst", dst.All()) && steps.Usable("src", src.All()) && steps.Usable("mask", mask.All()) &&
+           steps.SameOrApart("dst", dst.All(), "src", src.All());
+}
+
+// Only floats can be compared, and no integer but 0 converts to 0.
+Value MaskAsFloats(Formula& formula, DType type)
+{
+    switch (BitsOf(type)) {
+        case 8: return Cast(formula.Input(DType::UInt8), DType::Half);
+        case 16: return Cast(formula.Input(DType::Int16), DType::Half);
+        default: return Cast(formula.Input(DType::Int32), DType::Float);
+    }
+}
+
+// `choose(x, mask)` gives the result.
+template <typename Choose>
+void FilterByBytes(Steps& steps, const Filter& filter, Choose choose)
+{
+    const Operands operands = OperandsOf(filter, 1, filter.shape.maskLastAxis != filter.shape.srcLastAxis);
+    if (!CheckOperands(steps, operands)) return;
+    Formula formula(false);
+    const Value x = formula.Input(filter.src.type);
+    choose(x, MaskAsFloats(formula, filter.mask.type));
+    FormulaPlan plan(formula, false);
+    Workspace workspace(steps, filter.tmp);
+    plan.Reserve(workspace, operands.src.width);
+    workspace.Apart("dst", operands.dst.All());
+    workspace.Apart("src", operands.src.All());
+    workspace.Apart("mask", operands.mask.All());
+    for (uint32_t row = 0; row < operands.src.count; row++) {
+        const std::array<Span, 2> inputs{operands.src.Row(row), operands.mask.Row(row)};
+        plan.Run(steps, operands.dst.Row(row), inputs.data());
+    }
+}
+
+void DropByBits(Steps& steps, const Filter& filter, bool padded, double factor)
+{
+    const Operands operands = OperandsOf(filter, 8, padded);
+    if (!CheckOperands(steps, operands)) return;
+    for (uint32_t row = 0; row < operands.src.count; row++) {
+        if (row != 0) steps.Independent();
+        steps.Select(operands.dst.Row(row), operands.mask.Row(row), operands.src.Row(row), 0.0);
+    }
+    steps.Mul(operands.dst.All(), operands.dst.All(), factor);
+}
+
+DropOutMode InferMode(const FilterShape& shape)
+{
+    if (shape.maskLastAxis >= shape.srcLastAxis) return shape.maskLastAxis == shape.srcLastAxis ? kBytes : kPaddedBytes;
+    return shape.maskLastAxis > CeilDivide(shape.srcLastAxis, 8) ? kPaddedBits : kBits;
+}
+
+}  // namespace
+}  // namespace library
+
+using namespace library;
+
+void rt::SelectByBytes(const char* api, const Filter& filter, bool keepsZeros, double other, Site site)
+{
+    Steps steps(api, site);
+    if (!CheckShape(steps, filter.shape, filter.shape.srcLastAxis) ||
+        !steps.MultipleOf(filter.shape.srcLastAxis, LanesPerBlock(filter.src.type), "srcLastAxis") ||
+        !steps.MultipleOf(filter.shape.maskLastAxis, std::max(16U, LanesPerBlock(filter.mask.type)), "maskLastAxis")) {
+        return;
+    }
+    FilterByBytes(steps, filter,
+                  [=](Value x, Value mask) { return library::Select(keepsZeros ? mask == 0 : mask != 0, x, other); });
+}
+
+void rt::DropOut(const Filter& filter, float keepProb, uint32_t mode, Site site)
+{
+    Steps steps("DropOut", site);
+    if (!steps.Runs() || !steps.InRange(mode, kInferred, kPaddedBits, "dropOutMode")) return;
+    if (mode == kInferred) mode = InferMode(filter.shape);
+    if (!CheckShape(steps, filter.shape, mode >= kBits ? filter.shape.srcLastAxis / 8 : filter.shape.srcLastAxis))
+        return;
+    const bool likely = keepProb > 0 && keepProb <= 1;
+    if (Finding* finding = likely ? nullptr : steps.core().Report("bad-parameter", Severity::Error, site)) {
+        finding->Says(Text("DropOut: keepProb is ", std::to_string(keepProb), ", but must be between 0 and 1"))
+            .Help("pass the probability that an element is kept: the result is divided by it");
+    }
+    const double factor = 1 / keepProb;
+    if (mode >= kBits) return DropByBits(steps, filter, mode == kPaddedBits, factor);
+    FilterByBytes(steps, filter, [=](Value x, Value mask) { return library::Select(mask != 0, x, 0.0) * factor; });
+}
+
+}  // namespace glasscore
