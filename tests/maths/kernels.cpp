@@ -66,9 +66,9 @@ constexpr CumSumConfig kDownColumns{false, false, true};
 __aicore__ inline DropOutShapeInfo ShapeOf(const Call& call) { return {call.n[0], call.n[1], call.n[2]}; }
 
 // A form is chosen by the hash of its name.
-#define FORM(name, ...)                                          \
+#define FORM(name, ...)                                                                     \
     if (call.form == std::integral_constant<uint32_t, glasscore::HashName(#name)>::value) { \
-        __VA_ARGS__;                                             \
+        __VA_ARGS__;                                                                        \
     }
 #define UNARY(Name) FORM(Name, Name(out, a, tmp, count))
 
@@ -161,7 +161,8 @@ __aicore__ void AntiQuant(const Stage& stage)
     FORM(AntiQuant, AscendAntiQuant<int8_t, T, false>(out, bytes, T(call.scalar[1]), T(call.scalar[0]), tmp, k))
     FORM(AntiQuantByColumn, AscendAntiQuant<int8_t, T, false>(out, bytes, offset, scale, tmp, k, shape))
     FORM(AntiQuantByRow, AscendAntiQuant<int8_t, T, true>(out, bytes, offset, scale, tmp, k, shape))
-    FORM(AntiQuantNibbles, if constexpr (kA2) AscendAntiQuant<int4b_t, T, false>(out, stage.Tensor<int4b_t>(1), scale, tmp, k, shape))
+    FORM(AntiQuantNibbles,
+         if constexpr (kA2) AscendAntiQuant<int4b_t, T, false>(out, stage.Tensor<int4b_t>(1), scale, tmp, k, shape))
 }
 
 // The forms whose types are fixed, or those of the result alone.
@@ -181,15 +182,16 @@ __aicore__ void Others(const Stage& stage)
     FORM(IntegerPowerToScalar, if constexpr (isInteger && sizeof(T) == 4) Power(out, a, scalar, count))
     FORM(IntegerArange, if constexpr (isInteger) ArithProgression(out, scalar, static_cast<T>(call.scalar[1]), count))
     FORM(AnyReGlu, if constexpr (!isInteger) ReGlu(out, a, b, count))
-    FORM(Dequant, if constexpr (!isInteger) AscendDequant(out, words, stage.Tensor<std::conditional_t<isHalf, uint64_t, T>>(2), tmp, params))
+    FORM(Dequant, if constexpr (!isInteger)
+                      AscendDequant(out, words, stage.Tensor<std::conditional_t<isHalf, uint64_t, T>>(2), tmp, params))
     FORM(DequantByScalar, if constexpr (!isInteger && !isHalf) AscendDequant(out, words, call.scalar[0], tmp, params))
     if constexpr (!isInteger && sizeof(T) == 2) AntiQuant<T>(stage);
 }
 
-#define KERNEL(name, T) \
+#define KERNEL(name, T)                                                                                    \
     extern "C" __global__ __aicore__ void name(GM_ADDR call, GM_ADDR out, GM_ADDR a, GM_ADDR b, GM_ADDR c) \
-    { \
-        Run<T>(Stage(call, out, a, b, c)); \
+    {                                                                                                      \
+        Run<T>(Stage(call, out, a, b, c));                                                                 \
     }
 
 template <typename T>

@@ -70,7 +70,9 @@ REFERENCES = {
     "Atanh": Reference(np.arctanh, (UNIT,), (ROUNDED, 2e-7), (2e-7, 2e-7), special=(*FINITE, 1, -1, 2)),
     "Erf": Reference(np.vectorize(math.erf), (NEAR,), (ROUNDED, 6e-7)),
     "Erfc": Reference(np.vectorize(math.erfc), ((-10, 10),), (ROUNDED, 6e-6)),
-    "Lgamma": Reference(lgamma, (NEAR, (0, HALF_MAX), (-100, 0)), (ROUNDED, 5e-7), (2e-6, 2e-6), (0, 1, 2, -3, INF, -INF, NAN)),
+    "Lgamma": Reference(
+        lgamma, (NEAR, (0, HALF_MAX), (-100, 0)), (ROUNDED, 5e-7), (2e-6, 2e-6), (0, 1, 2, -3, INF, -INF, NAN)
+    ),
     "Digamma": Reference(digamma, (NEAR, WIDE), (ROUNDED, 5e-7), (3e-6, 3e-6), (0.0, -0.0, 1, -3, INF, NAN)),
     "Exp": Reference(np.exp, (NEAR, (-87, 88)), (ROUNDED, 4e-7)),
     "Log": Reference(np.log, ((0, 2), (0, HALF_MAX)), (ROUNDED, 2e-7)),
@@ -89,7 +91,9 @@ REFERENCES = {
     "Swish": Reference(lambda x: x * sigmoid(SCALAR * x), ((-6, 80),), (5e-3, 1e-6), special=(*FINITE, INF)),
     "Gelu": Reference(gelu, (NEAR, WIDE), (2e-3, 3e-7), (3e-4, 1e-7), (*FINITE, INF)),
     "PreciseGelu": Reference(gelu, (NEAR, WIDE), (ROUNDED, 3e-7), (1e-7, 1e-7), (*FINITE, INF), "Gelu"),
-    "FasterGelu": Reference(lambda x: x * sigmoid(1.702 * x), (NEAR, WIDE), (2e-3, 3e-7), (3e-4, 1e-7), (*FINITE, INF), "Gelu"),
+    "FasterGelu": Reference(
+        lambda x: x * sigmoid(1.702 * x), (NEAR, WIDE), (2e-3, 3e-7), (3e-4, 1e-7), (*FINITE, INF), "Gelu"
+    ),
     "FasterGeluV2": Reference(faster_gelu_v2, (NEAR, WIDE), (2e-3, 3e-7), (3e-4, 1e-7), (*FINITE, INF), "Gelu"),
 }
 

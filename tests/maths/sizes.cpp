@@ -5,14 +5,15 @@
 
 using namespace AscendC;
 
-#define REPORT(Name, ...) \
-    { \
-        uint32_t most = 1, least = 1, factor = 0, extra = 0; \
-        __VA_ARGS__; \
+#define REPORT(Name, ...)                                                         \
+    {                                                                             \
+        uint32_t most = 1, least = 1, factor = 0, extra = 0;                      \
+        __VA_ARGS__;                                                              \
         std::printf(#Name " %u %u %u %u %u\n", size, most, least, factor, extra); \
     }
-#define USUAL(Name) \
-    REPORT(Name, Get##Name##MaxMinTmpSize(shape, size, false, most, least); Get##Name##TmpBufferFactorSize(size, factor, extra))
+#define USUAL(Name)                                                         \
+    REPORT(Name, Get##Name##MaxMinTmpSize(shape, size, false, most, least); \
+           Get##Name##TmpBufferFactorSize(size, factor, extra))
 
 int main()
 {

@@ -6,8 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
-
-from tests.harness import compile_kernels, run_program
+from harness import compile_kernels, run_program
 
 KERNELS = Path(__file__).with_name("kernels.cpp")
 A2, A310P = "Ascend910B1", "Ascend310P3"

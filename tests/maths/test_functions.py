@@ -5,9 +5,8 @@ import math
 import ml_dtypes
 import numpy as np
 import pytest
-
-from tests.maths.references import INF, NAN, REFERENCES, ROUNDED, SCALAR, assert_within, gelu, sample, sigmoid
-from tests.maths.stage import A2, A310P, FLOATS, all_scratch, elementwise, launch, scratch, unallocated
+from maths.references import INF, NAN, REFERENCES, ROUNDED, SCALAR, assert_within, gelu, sample, sigmoid
+from maths.stage import A2, A310P, FLOATS, all_scratch, elementwise, launch, scratch, unallocated
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
 each_float = pytest.mark.parametrize("dtype", FLOATS)

@@ -3,9 +3,8 @@
 import ml_dtypes
 import numpy as np
 import pytest
+from maths.stage import A2, A310P, AMPLE, FLOATS, launch, scratch, unallocated
 from numpy.testing import assert_array_equal
-
-from tests.maths.stage import A2, A310P, AMPLE, FLOATS, launch, scratch, unallocated
 
 BFLOAT16 = ml_dtypes.bfloat16
 each_float = pytest.mark.parametrize("dtype", FLOATS)

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from harness import findings_of
+from maths.stage import KERNELS, launch, unallocated
 
 import glasscore
-from tests.harness import findings_of
-from tests.maths.stage import KERNELS, launch, unallocated
 
 
 @pytest.mark.parametrize(

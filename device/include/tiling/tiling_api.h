@@ -3,4 +3,5 @@
 
 #include "tiling/platform/platform_ascendc.h"
 
+#include "glasscore/tiling/maths_tiling.h"
 #include "glasscore/tiling/matmul_tiling.h"
