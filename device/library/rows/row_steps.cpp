@@ -1,0 +1,214 @@
+#include "library/rows/row_steps.h"
+
+#include <cstring>
+
+#include "glasscore/abi/gather.h"
+#include "glasscore/tiling/softmax_plan.h"
+#include "units/vector/convert.h"
+
+namespace glasscore::library {
+namespace {
+
+constexpr uint32_t kMaxField = 255;
+constexpr uint64_t kMaxElements = uint64_t{1} << 20;  // Far more than any UB holds
+constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
+
+// What one instruction covers: repeats that run down the rows, or along one.
+struct Patch {
+    uint32_t row;
+    uint32_t column;
+    uint32_t width;  // Of a whole repeat
+    Repeats repeats;
+    bool down;
+
+    Strided Of(const Grid& grid) const
+    {
+        const uint32_t along = grid.spread ? 0 : width / LanesPerBlock(grid.Type());
+        return {{grid.At(row, column)}, down ? grid.StrideInBlocks() : along, grid.spread ? 0U : 1U};
+    }
+    VectorOperand Operand(const Grid& grid) const
+    {
+        const Strided strided = Of(grid);
+        return {strided.start.tensor, Field(strided.blockStride, 8), Field(strided.repeatStride, 8)};
+    }
+};
+
+// Covers `shape` in whichever direction takes fewer instructions, as one step. `stride` is the widest, in blocks, that
+// an 8-bit field must hold.
+template <typename Visit>
+void ForEachPatch(Steps& steps, const Grid& shape, uint32_t width, uint32_t stride, Visit visit)
+{
+    const uint32_t whole = shape.columns / width, tail = shape.columns % width;
+    const uint64_t down = CeilDivide(shape.columns, width) * CeilDivide(shape.rows, kMaxField);
+    const uint64_t along = shape.rows * (CeilDivide(whole, kMaxField) + (tail != 0 ? 1 : 0));
+    bool first = true;
+    const auto issue = [&](const Patch& patch) {
+        if (!std::exchange(first, false)) steps.Independent();
+        visit(patch);
+    };
+    if (down <= along && stride <= kMaxField) {
+        ForEachPart(shape.columns, width, [&](uint32_t column, uint32_t lanes) {
+            ForEachPart(shape.rows, kMaxField,
+                        [&](uint32_t row, uint32_t rows) { issue({row, column, width, {lanes, rows}, true}); });
+        });
+        return;
+    }
+    for (uint32_t row = 0; row < shape.rows; row++) {
+        ForEachPart(whole, kMaxField,
+                    [&](uint32_t at, uint32_t count) { issue({row, at * width, width, {width, count}, false}); });
+        if (tail != 0) issue({row, whole * width, width, {tail, 1}, false});
+    }
+}
+
+template <typename... Grids>
+bool AllContiguous(const Grid& dst, const Grids&... sources)
+{
+    return dst.Contiguous(dst.rows, dst.columns) && (sources.Contiguous(dst.rows, dst.columns) && ...);
+}
+
+template <typename... Grids>
+uint32_t WidestStride(const Grids&... grids)
+{
+    return std::max({grids.StrideInBlocks()...});
+}
+
+Span Elements(const Grid& grid) { return {grid.tensor, grid.rows * grid.columns}; }
+
+const char* ReduceName(ReduceType type)
+{
+    return type == ReduceType::SUM ? "WholeReduceSum" : type == ReduceType::MAX ? "WholeReduceMax" : "WholeReduceMin";
+}
+
+}  // namespace
+
+Span RowSteps::Use(const char* name, Local tensor, uint64_t count)
+{
+    if (Absent(tensor) || !Ready()) return {tensor};
+    if (count > kMaxElements) {
+        Refuse(Text("the shape gives ", name, " more elements than UB holds"), "check the shape and the tiling");
+        return {tensor};
+    }
+    const Span span{tensor, static_cast<uint32_t>(count)};
+    Require(Usable(name, span));
+    used_.at(usedCount_++) = {name, span};
+    return span;
+}
+
+Grid RowSteps::Use(const char* name, Local tensor, uint64_t rows, uint32_t columns)
+{
+    const Span span = Use(name, tensor, std::min(rows, kMaxElements + 1) * columns);
+    return Grid::Dense(span, span.count == 0 ? 0 : static_cast<uint32_t>(rows), columns);
+}
+
+void RowSteps::CheckApartFrom(const Workspace& workspace) const
+{
+    for (size_t i = 0; i < usedCount_; i++) workspace.Apart(used_[i].first, used_[i].second);
+}
+
+void RowSteps::Refuse(const std::string& what, const std::string& help)
+{
+    ready_ = false;
+    if (Finding* finding = core().Report("bad-parameter", Severity::Error, site())) {
+        finding->Says(Text(api(), ": ", what)).Help(help);
+    }
+}
+
+void RowSteps::CheckBasicBlock(uint64_t rows, uint32_t columns, uint32_t leastColumns) const
+{
+    if (IsBasicBlock(rows, columns, leastColumns)) return;
+    if (Finding* finding = core().Report("bad-parameter", Severity::Error, site())) {
+        finding->Says(Text(api(), ": isBasicBlock is true, but the shape is ", rows, " x ", columns))
+            .Help(Text("pass false, or use a multiple of 8 rows, each a multiple of 64 elements from ", leastColumns,
+                       " to 1984"));
+    }
+}
+
+bool RowSteps::ChipHas(const char* key, const char* word) const
+{
+    return NumberModes::Of(core()).Supports(core(), key, word);
+}
+
+void RowSteps::Apply(VectorOp op, Grid dst, Grid a, Grid b)
+{
+    if (AllContiguous(dst, a, b)) return Apply(op, Elements(dst), Elements(a), Elements(b));
+    ForEachPatch(*this, dst, LanesPerRepeat(dst.Type()), WidestStride(dst, a, b),
+                 [&](const Patch& patch) { Apply(op, patch.repeats, patch.Of(dst), patch.Of(a), patch.Of(b)); });
+}
+
+void RowSteps::Apply(VectorOp op, Grid dst, Grid a, double b)
+{
+    if (AllContiguous(dst, a)) return Apply(op, Elements(dst), Elements(a), b);
+    ForEachPatch(*this, dst, LanesPerRepeat(dst.Type()), WidestStride(dst, a),
+                 [&](const Patch& patch) { Apply(op, patch.repeats, patch.Of(dst), patch.Of(a), b); });
+}
+
+void RowSteps::Convert(Grid dst, Grid src)
+{
+    if (AllContiguous(dst, src)) return Convert(Elements(dst), Elements(src));
+    const bool copies = dst.Type() == src.Type();
+    const uint32_t width = std::min(LanesPerRepeat(dst.Type()), LanesPerRepeat(src.Type()));
+    ForEachPatch(*this, dst, width, WidestStride(dst, src), [&](const Patch& patch) {
+        const VectorCall call = Repeated(copies ? "Copy" : "Cast", patch.repeats.lanes, patch.repeats.count);
+        if (copies) {
+            rt::CopyLanes(call, patch.Operand(dst), patch.Operand(src));
+        } else {
+            rt::Cast(call, patch.Operand(dst), patch.Operand(src), RoundMode::CAST_NONE);
+        }
+    });
+}
+
+void RowSteps::FillColumns(Grid dst, uint32_t first, uint32_t end, uint64_t bits)
+{
+    if (first == end) return;
+    const uint32_t perBlock = LanesPerBlock(dst.Type()), start = first / perBlock * perBlock;
+    const Grid part = dst.Columns(start, end - start);
+    const uint32_t headLanes = first == start ? 0 : std::min(perBlock, part.columns);
+    const auto fill = [&](Grid columns, uint32_t skipped) {
+        ForEachPatch(*this, columns, LanesPerRepeat(dst.Type()), WidestStride(dst), [&](const Patch& patch) {
+            const uint64_t head[2] = {(uint64_t{1} << headLanes) - (uint64_t{1} << skipped), 0};
+            const Mask mask = skipped != 0 ? Mask(head) : Mask(patch.repeats.lanes);
+            rt::Duplicate(Repeated("Duplicate", mask, patch.repeats.count), patch.Operand(columns), bits);
+        });
+    };
+    fill(part.Left(headLanes), first - start);
+    fill(part.Columns(headLanes, part.columns - headLanes), 0);
+}
+
+Grid RowSteps::Spread(Span blocks, Span values)
+{
+    constexpr uint32_t kMostAtOnce = 254 * kBlocksPerRepeat;  // An even count of repeats keeps half sources aligned
+    const uint32_t perBlock = LanesPerBlock(values.Type());
+    const Grid spread{blocks.As(values.Type()).tensor, values.count, perBlock, perBlock, true};
+    ForEachPart(values.count, kMostAtOnce, [&](uint32_t first, uint32_t count) {
+        Begin();
+        const Field repeats(static_cast<int64_t>(CeilDivide(count, kBlocksPerRepeat)), 8);
+        rt::SpreadToBlocks("Brcb", {spread.At(first, 0)}, values.From(first).tensor, repeats, site());
+    });
+    return spread;
+}
+
+void RowSteps::ReduceRepeats(ReduceType type, Grid dst, Grid src)
+{
+    const uint32_t width = LanesPerRepeat(src.Type());
+    ForEachPatch(*this, src, width, 0, [&](const Patch& patch) {
+        const Strided from = patch.Of(src);
+        rt::ReduceGroups(Repeated(ReduceName(type), patch.repeats.lanes, patch.repeats.count),
+                         dst.At(patch.row, patch.column / width), from.start.tensor,
+                         {ReduceGroup::Repeat, type, patch.down ? dst.stride : 1, 1, from.repeatStride});
+    });
+}
+
+uint32_t RowSteps::ReadBits(Span span, uint32_t index) const
+{
+    const uint32_t size = BitsOf(span.Type()) / 8;
+    uint32_t bits = 0;
+    std::memcpy(&bits, rt::ReadLocal(span.tensor, uint64_t{index} * size, size, site()), size);
+    return bits;
+}
+
+float RowSteps::ReadNumber(Span span, uint32_t index) const
+{
+    return ScalarToFloat(span.Type(), ReadBits(span, index));
+}
+
+}  // namespace glasscore::library
