@@ -2,5 +2,6 @@
 #pragma once
 
 #include "glasscore/tiling/cube_tiling.h"
+#include "glasscore/tiling/row_names.h"
 
 using AscendC::tiling::TCubeTiling;

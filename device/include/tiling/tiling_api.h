@@ -5,3 +5,4 @@
 
 #include "glasscore/tiling/maths_tiling.h"
 #include "glasscore/tiling/matmul_tiling.h"
+#include "glasscore/tiling/row_tiling.h"
