@@ -101,8 +101,16 @@ bool Pipes::ResolveEarlyWait(Pipe from, Pipe to, int32_t id, Site site)
         for (int32_t i = 0; i < kMaxIds; i++)
             passedOn |= (ids_[pair].setByUser & IdBit(i)) != 0 && behind(flags_[pair][i].clock);
     }
-    if (passedOn)
-        core_.Unsupported(wait->site, "work that stands behind a WaitFlag whose SetFlag comes later in the program");
+    if (passedOn) {
+        core_.Fatal("unsupported", wait->site)
+            .Says(
+                "glasscore does not model work that stands behind a WaitFlag whose SetFlag comes later in the program",
+                "nothing has set this flag yet")
+            .Also(site, "this is the next set")
+            .Help(Text("if that set is meant for a later wait, the chip hangs: add ", FlagCall("SetFlag", from, to, id),
+                       " before this one"));
+        core_.Stop();
+    }
     core_.Notify({Kind::Wait, from, to, static_cast<uint8_t>(id), false, wait->site});
     ClockOf(to)[Pipe::All] = wait->earlierSerial;
     earlyWaits_.erase(wait);

@@ -38,6 +38,8 @@ public:
 
     void OnStart(Core& core) override
     {
+        // With no checks to make, only auto-sync needs the history, and a cube core has none.
+        idle_ = core.settings().timingOnly && !core.Has(Pipe::V);
         started_ = 0;
         footprints_.Reset(core.Index());
         global_.Reset();
@@ -45,6 +47,7 @@ public:
 
     void OnOp(Core& core, const Op& op) override
     {
+        if (idle_) return;
         const Precedence order(core, op);
         // Sources first, so that an op which works in place leaves its write as the last word.
         for (uint32_t i = op.operandCount; i-- > 0;) {
@@ -99,6 +102,7 @@ private:
     }
 
     LaunchOrdering& launch_;
+    bool idle_ = false;
     uint32_t started_ = 0;
     std::array<LocalHistory, kSpaceCount> local_;
     Footprints footprints_;

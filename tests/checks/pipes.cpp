@@ -259,6 +259,18 @@ __global__ __aicore__ void wait_with_no_set(GM_ADDR x, GM_ADDR y, bool fixed)
     WaitFlag<HardEvent::V_MTE2>(EVENT_ID1);
 }
 
+__global__ __aicore__ void wait_takes_a_later_set(GM_ADDR x, GM_ADDR y, bool fixed)
+{
+    Bench t(x, y);
+    DataCopy(t.a, t.x, TILE);
+    if (fixed) SetFlag<HardEvent::MTE2_V>(EVENT_ID0);
+    WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);  // <- wait_takes_a_later_set
+    Abs(t.a, t.a, TILE);
+    DataCopy(t.b, t.x, TILE);
+    SetFlag<HardEvent::MTE2_V>(EVENT_ID0);  // <- wait_takes_a_later_set
+    WaitFlag<HardEvent::MTE2_V>(EVENT_ID0);
+}
+
 __global__ __aicore__ void wait_on_another_id(GM_ADDR, GM_ADDR, bool fixed)
 {
     SetFlag<HardEvent::V_S>(EVENT_ID0);

@@ -27,6 +27,7 @@ NEVER_AUTOMATIC = [
     Fault("load_after_the_enque", "pipe-race", "`weights`"),
     Fault("wait_with_no_set", "deadlock", "set the flag once before the first iteration"),
     Fault("wait_on_another_id", "deadlock", "`WaitFlag<HardEvent::V_S>(1)` never ends"),
+    Fault("wait_takes_a_later_set", "unsupported", "the chip hangs: add `SetFlag<HardEvent::MTE2_V>(0)`"),
     Fault("set_with_no_wait", "flag-misuse", "never waited for"),
     Fault("fetched_id_set_twice", "flag-misuse", "set already"),
     Fault("id_shared_with_queue", "flag-misuse", "AllocEventID", "warning"),
