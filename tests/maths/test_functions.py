@@ -176,7 +176,7 @@ def test_the_manuals_examples():
 def test_the_factor_covers_the_most_scratch_space():
     for (name, size), (most, least, factor, extra) in all_scratch().items():
         assert least <= most, name
-        assert least <= 3072, name
+        assert least <= 4096, name
         assert factor == 0 or most <= factor * size * math.ceil(1000 / 128) * 128 + extra + 32, name
 
 

@@ -40,7 +40,7 @@ bool CheckOperands(const Steps& steps, const Operands& operands)
                           !steps.MultipleOf(mask.pitch, LanesPerBlock(mask.Type()), "maskLastAxis"))) {
         return false;
     }
-    return steps.Usable("dst", dst.All()) && steps.Usable("src", src.All()) && steps.Usable("mask", mask.All()) &&
+    return steps.Writable("dst", dst.All()) && steps.Usable("src", src.All()) && steps.Usable("mask", mask.All()) &&
            steps.SameOrApart("dst", dst.All(), "src", src.All());
 }
 
@@ -54,15 +54,14 @@ Value MaskAsFloats(Formula& formula, DType type)
     }
 }
 
-// `choose(x, mask)` gives the result.
-template <typename Choose>
-void FilterByBytes(Steps& steps, const Filter& filter, Choose choose)
+// Keeps the elements whose mask compares with 0 in this way. Returns whether the call was sound enough to run.
+bool FilterByBytes(Steps& steps, const Filter& filter, CompareMode keeps, double other)
 {
     const Operands operands = OperandsOf(filter, 1, filter.shape.maskLastAxis != filter.shape.srcLastAxis);
-    if (!CheckOperands(steps, operands)) return;
+    if (!CheckOperands(steps, operands)) return false;
     Formula formula(false);
     const Value x = formula.Input(filter.src.type);
-    choose(x, MaskAsFloats(formula, filter.mask.type));
+    Select(Compare(MaskAsFloats(formula, filter.mask.type), keeps, 0), x, other);
     FormulaPlan plan(formula, false);
     Workspace workspace(steps, filter.tmp);
     plan.Reserve(workspace, operands.src.width);
@@ -73,17 +72,18 @@ void FilterByBytes(Steps& steps, const Filter& filter, Choose choose)
         const std::array<Span, 2> inputs{operands.src.Row(row), operands.mask.Row(row)};
         plan.Run(steps, operands.dst.Row(row), inputs.data());
     }
+    return true;
 }
 
-void DropByBits(Steps& steps, const Filter& filter, bool padded, double factor)
+bool FilterByBits(Steps& steps, const Filter& filter, bool padded)
 {
     const Operands operands = OperandsOf(filter, 8, padded);
-    if (!CheckOperands(steps, operands)) return;
+    if (!CheckOperands(steps, operands)) return false;
     for (uint32_t row = 0; row < operands.src.count; row++) {
         if (row != 0) steps.Independent();
         steps.Select(operands.dst.Row(row), operands.mask.Row(row), operands.src.Row(row), 0.0);
     }
-    steps.Mul(operands.dst.All(), operands.dst.All(), factor);
+    return true;
 }
 
 DropOutMode InferMode(const FilterShape& shape)
@@ -105,8 +105,7 @@ void rt::SelectByBytes(const char* api, const Filter& filter, bool keepsZeros, d
         !steps.MultipleOf(filter.shape.maskLastAxis, std::max(16U, LanesPerBlock(filter.mask.type)), "maskLastAxis")) {
         return;
     }
-    FilterByBytes(steps, filter,
-                  [=](Value x, Value mask) { return library::Select(keepsZeros ? mask == 0 : mask != 0, x, other); });
+    FilterByBytes(steps, filter, keepsZeros ? CompareMode::EQ : CompareMode::NE, other);
 }
 
 void rt::DropOut(const Filter& filter, float keepProb, uint32_t mode, Site site)
@@ -121,9 +120,10 @@ void rt::DropOut(const Filter& filter, float keepProb, uint32_t mode, Site site)
         finding->Says(Text("DropOut: keepProb is ", std::to_string(keepProb), ", but must be between 0 and 1"))
             .Help("pass the probability that an element is kept: the result is divided by it");
     }
-    const double factor = 1 / keepProb;
-    if (mode >= kBits) return DropByBits(steps, filter, mode == kPaddedBits, factor);
-    FilterByBytes(steps, filter, [=](Value x, Value mask) { return library::Select(mask != 0, x, 0.0) * factor; });
+    const bool filtered = mode >= kBits ? FilterByBits(steps, filter, mode == kPaddedBits)
+                                        : FilterByBytes(steps, filter, CompareMode::NE, 0);
+    const Span dst{filter.dst, filter.shape.firstAxis * filter.shape.srcLastAxis};
+    if (filtered) steps.Mul(dst, dst, 1 / keepProb);
 }
 
 }  // namespace glasscore

@@ -91,7 +91,7 @@ void rt::Evaluate(const MathsCall& call, Site site)
     if (!steps.Runs() || call.count == 0) return;
     const Span dst{call.dst, call.count};
     const Inputs inputs = InputsOf(call);
-    if (!steps.Usable("dstTensor", dst)) return;
+    if (!steps.Writable("dstTensor", dst)) return;
     bool worksInDst = entry.inPlace != InPlace::Allowed;
     for (uint32_t i = 0; i < inputs.count; i++) {
         const Span source = inputs.spans[i];

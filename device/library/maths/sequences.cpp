@@ -91,8 +91,9 @@ void rt::CumSum(const RunningSum& sum, TmpBuffer tmp, Site site)
     }
     const Rows dst = Rows::Dense(sum.dst, sum.rows, sum.columns), src = Rows::Dense(sum.src, sum.rows, sum.columns);
     const Span lastRow{sum.lastRow, sum.writesLastRow ? sum.columns : 0};
-    if (!steps.Usable("dstTensor", dst.All()) || !steps.Usable("srcTensor", src.All()) ||
-        !steps.Usable("lastRowTensor", lastRow) || !steps.SameOrApart("dstTensor", dst.All(), "srcTensor", src.All())) {
+    if (!steps.Writable("dstTensor", dst.All()) || !steps.Usable("srcTensor", src.All()) ||
+        !steps.Writable("lastRowTensor", lastRow) ||
+        !steps.SameOrApart("dstTensor", dst.All(), "srcTensor", src.All())) {
         return;
     }
     Workspace workspace(steps, tmp);
@@ -113,7 +114,7 @@ void rt::Arange(const char* api, Local dst, double first, double step, int32_t c
     Steps steps(api, site);
     if (!steps.Runs() || !steps.InRange(count, 1, INT32_MAX, "count")) return;
     const Span all{dst, static_cast<uint32_t>(count)};
-    if (!steps.Usable("dst", all)) return;
+    if (!steps.Writable("dst", all)) return;
     if (Finding* finding = step < 0 ? steps.core().Report("bad-parameter", Severity::Warning, site) : nullptr) {
         finding->Says(Text(api, ": diffValue is negative, which the manual does not allow"))
             .Help("count upwards, then negate the result with `Muls`");

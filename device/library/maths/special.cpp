@@ -13,14 +13,14 @@ Value SignedDistance(Value x)
     return bounded - Rint(bounded);
 }
 
-// Below 3.5: a fit about 2, and the recurrence that leads there.
+// Below 3.5: a fit about 2, and the recurrence that leads there. The comparisons break ties as Rint does.
 Value LgammaOfSmall(Value size)
 {
     const Value offset = SignedDistance(size);
     const Value nearTwo = Polynomial(offset, {-0.000269849004, 0.000569821682, -0.00117784314, 0.0028790567,
                                               -0.007387427, 0.0205816019, -0.0673522188, 0.322467019, 0.422784335}) *
                           offset;
-    const Value divisor = Select(size < 0.5, Square(size) + size, size);
+    const Value divisor = Select(size > 0.5, size, Square(size) + size);
     const Value lower = nearTwo - Ln(Select(size < 1.5, divisor, 1));
     return Ln(Select(size > 2.5, size - 1, 1)) + lower;
 }

@@ -132,7 +132,7 @@ void rt::AntiQuantize(Local dst, Local src, TmpBuffer tmp, const Scaling& scalin
 {
     Steps steps("AscendAntiQuant", site);
     const Span from = Span::Whole(src), to{dst, from.count};
-    if (!steps.Runs() || !steps.Usable("src", from) || !steps.Usable("dst", to) ||
+    if (!steps.Runs() || !steps.Usable("src", from) || !steps.Writable("dst", to) ||
         !steps.Apart("dst", to, "src", from) || to.count == 0)
         return;
     Workspace workspace(steps, tmp);

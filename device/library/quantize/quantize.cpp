@@ -27,7 +27,7 @@ Source LowWords(Steps& steps, Span dst, Span scales)
     constexpr int64_t kEvenElements = 1;
     const Span words = scales.As(DType::Float);
     steps.Begin();
-    rt::GatherMask(dst.tensor, words.tensor, {true, kEvenElements, {}}, true, words.count, {1, 1, 0, 0}, steps.site());
+    rt::GatherMask(dst.tensor, words.tensor, {true, kEvenElements, {}}, true, words.count, {1, 1, 8, 0}, steps.site());
     return dst;
 }
 
@@ -40,7 +40,7 @@ using namespace library;
 void rt::Quantize(Local dst, Local src, TmpBuffer tmp, const Scaling& scaling, uint32_t count, Site site)
 {
     Steps steps("AscendQuant", site);
-    if (!steps.Runs() || count == 0 || !steps.Usable("dstTensor", {dst, count}) ||
+    if (!steps.Runs() || count == 0 || !steps.Writable("dstTensor", {dst, count}) ||
         !steps.Usable("srcTensor", {src, count}))
         return;
     const bool perChannel = scaling.scale.isTensor;
@@ -76,7 +76,7 @@ void rt::Dequantize(Local dst, Local src, TmpBuffer tmp, const TensorOrNumber& s
     const Rows from{{src}, params.m, width, params.n};
     const Rows to{{dst}, params.m, width, static_cast<uint32_t>(RoundUp(params.n, unit))};
     const Span scales{scale.tensor, scale.isTensor ? width : 0};
-    if (!steps.Usable("dstTensor", to.All()) || !steps.Usable("srcTensor", from.All()) ||
+    if (!steps.Writable("dstTensor", to.All()) || !steps.Usable("srcTensor", from.All()) ||
         !steps.Usable("deqScale", scales) || !steps.Apart("dstTensor", to.All(), "srcTensor", from.All())) {
         return;
     }

@@ -206,13 +206,13 @@ bool Steps::SameOrApart(const char* firstName, Span first, const char* secondNam
     return same || Apart(firstName, first, secondName, second);
 }
 
-bool Steps::Usable(const char* name, Span span) const
+bool Steps::Usable(const char* name, Span span, Access access) const
 {
     if (span.count == 0) return true;
     Op op(api_, Pipe::V, site_);
-    Operand& operand = op.Add(name, Access::Read, span.tensor, Region::Run(span.tensor.address, span.Bytes()));
+    Operand& operand = op.Add(name, access, span.tensor, Region::Run(span.tensor.address, span.Bytes()));
     Resolve(core_, op, operand);
-    return !operand.strays && span.tensor.address % kBlockBytes == 0;
+    return span.tensor.address % kBlockBytes == 0;
 }
 
 }  // namespace glasscore::library

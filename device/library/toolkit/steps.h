@@ -100,8 +100,10 @@ public:
     bool Apart(const char* firstName, Span first, const char* secondName, Span second) const;
     // The same bytes, or none in common.
     bool SameOrApart(const char* firstName, Span first, const char* secondName, Span second) const;
-    // Reports a span that has no storage, is misaligned or leaves its buffer, under the function's own name.
-    bool Usable(const char* name, Span span) const;
+    // Reports a bad address under the function's own name, and returns whether the steps can go on. As for a basic
+    // call, reading past a buffer is a fault only if those lanes come to be used.
+    bool Usable(const char* name, Span span, Access access = Access::Read) const;
+    bool Writable(const char* name, Span span) const { return Usable(name, span, Access::Write); }
 
 private:
     void ApplyRepeats(VectorOp op, Repeats repeats, Strided dst, Strided a, const Strided* b, double scalar);

@@ -34,13 +34,23 @@ inline uint32_t LeastScratch(ScratchNeed need, uint32_t typeSize) { return MostS
 inline void ScratchFactor(ScratchNeed need, uint32_t typeSize, uint32_t& factor, uint32_t& extraBytes)
 {
     const uint32_t bits = 8 * std::max<uint32_t>(typeSize, 1);
-    factor = (need.bitsPerElement + bits - 1) / bits;
+    // Tiling code divides by it wherever there is a buffer.
+    factor = std::max<uint32_t>((need.bitsPerElement + bits - 1) / bits, need.fixedBytes != 0);
     extraBytes = need.fixedBytes;
+}
+
+// Kernels make a sharedTmpBuffer of the size that they are told, and a buffer cannot be empty.
+inline ScratchNeed NeverEmpty(ScratchNeed need)
+{
+    return need.bitsPerElement == 0 && need.fixedBytes == 0 ? ScratchNeed{0, 32} : need;
 }
 
 inline ScratchNeed NeedOf(MathsFunction function, uint32_t typeSize)
 {
-    return rt::MathsScratch(function, typeSize, function == MathsFunction::Xor);
+    const ScratchNeed need = rt::MathsScratch(function, typeSize, function == MathsFunction::Xor);
+    const bool takesNone = function == MathsFunction::Log || function == MathsFunction::Log10 ||
+                           function == MathsFunction::Silu || function == MathsFunction::Swish;
+    return takesNone ? need : NeverEmpty(need);
 }
 
 // A scalar operand becomes a tensor of 32-bit elements.
@@ -67,7 +77,7 @@ inline ScratchNeed DequantNeed() { return {32, 0}; }
 inline ScratchNeed AntiQuantNeed(const ge::Shape& scaleShape, bool isTranspose, ge::DataType outputDataType)
 {
     const bool inFloat = outputDataType == ge::DT_BF16, spreads = isTranspose && scaleShape.GetDimNum() > 1;
-    return {inFloat ? 32U : 0U, spreads ? (inFloat ? 2304U : 1056U) : 0U};
+    return NeverEmpty({inFloat ? 32U : 0U, spreads ? (inFloat ? 2304U : 1056U) : 0U});
 }
 
 }  // namespace glasscore
@@ -297,7 +307,8 @@ inline void GetCumSumMaxMinTmpSize(const ge::Shape& srcShape, uint32_t typeSize,
         glasscore::ScratchRange({64, 2112}, srcShape, typeSize, maxValue, minValue);
     } else {
         const ge::Shape row(std::vector<int64_t>(1, srcShape.GetDim(1)));
-        glasscore::ScratchRange({typeSize == 2 ? 64U : 0U, 0}, row, typeSize, maxValue, minValue);
+        glasscore::ScratchRange(glasscore::NeverEmpty({typeSize == 2 ? 64U : 0U, 0}), row, typeSize, maxValue,
+                                minValue);
     }
 }
 
