@@ -27,7 +27,7 @@ public:
     {
         constexpr Uses kWrites = Only(Use::Write) | Only(Use::Atomic);
         Sweep(cluster, Only(Use::Write), kWrites | Only(Use::Read), false, &Comparison::ReportRace);
-        Sweep(cluster, Only(Use::Write), Only(Use::Poll), false, &Comparison::ReportPollOfData);
+        Sweep(cluster, kWrites, Only(Use::Poll), false, &Comparison::ReportPollOfData);
         CheckAtomicsAgainstReads(cluster);
         if (OnOneCore()) return;
         CheckOrderOfSums(cluster);

@@ -248,6 +248,40 @@ __global__ __aicore__ void reread_is_no_poll(GM_ADDR x, GM_ADDR y, bool fixed)
     }
 }
 
+__global__ __aicore__ void reread_of_a_maximum(GM_ADDR x, GM_ADDR y, bool fixed)
+{
+    Bench t(x, y);
+    LoadOwnTile(t);
+    SetAtomicMax<float>();
+    if (GetBlockIdx() != 0) DataCopy(t.y, t.a, TILE);  // <- reread_of_a_maximum
+    SetAtomicNone();
+    if (fixed) SyncAll();
+    if (GetBlockIdx() != 0) return;
+    for (uint32_t row = 0; row < 4; row++) {
+        Duplicate(t.b[row * TILE], t.y.GetValue(0), TILE);  // <- reread_of_a_maximum
+    }
+}
+
+// A barrier by hand: each block stores its own word, and loads them all until every one is set.
+__global__ __aicore__ void barrier_misses_a_block(GM_ADDR x, GM_ADDR y, bool fixed)
+{
+    Bench t(x, y);
+    const int64_t last = GetBlockNum() - 1;
+    LoadOwnTile(t);
+    DataCopy(t.y[(1 + GetBlockIdx()) * TILE], t.a, TILE);  // <- barrier_misses_a_block
+    Duplicate(t.b, 1.0f, 8);
+    Drain();
+    DataCopy(t.y[GetBlockIdx() * 8], t.b, 8);
+    const int64_t awaited = fixed ? last + 1 : last;
+    for (int64_t arrived = 0; arrived < awaited;) {
+        Drain();
+        DataCopy(t.b, t.y, 8 * awaited);
+        arrived = 0;
+        for (int64_t block = 0; block < awaited; block++) arrived += t.b.GetValue(8 * block) == 1.0f;
+    }
+    DataCopy(t.a, t.y[(1 + NextBlock()) * TILE], TILE);  // <- barrier_misses_a_block
+}
+
 __global__ __aicore__ void block_skips_barrier(GM_ADDR, GM_ADDR, bool fixed)
 {
     if (!fixed && GetBlockIdx() == 2) return;

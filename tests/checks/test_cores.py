@@ -32,6 +32,8 @@ FAULTS = [
     Fault("poll_through_cache", "scalar-cache", "same cached line"),
     Fault("poll_for_nobody", "deadlock", "no core is left"),
     Fault("reread_is_no_poll", "core-race", "block 0 reads bytes 0 to 3"),
+    Fault("reread_of_a_maximum", "core-race", "block 0 reads bytes 0 to 3"),
+    Fault("barrier_misses_a_block", "core-race", "while block 5 may be writing"),
     Fault("block_skips_barrier", "deadlock", "block 2"),
     Fault("wait_before_set", "deadlock", "waits for cross-core flag 2"),
     Fault("flag_id_of_sync_all", "flag-misuse", "SyncAll", "warning"),
