@@ -9,6 +9,7 @@
 #include "glasscore/api/axis_reduce.h"
 #include "glasscore/api/cache.h"
 #include "glasscore/api/copy_intrinsics.h"
+#include "glasscore/api/cube_intrinsics.h"
 #include "glasscore/api/cross_core.h"
 #include "glasscore/api/cube_load.h"
 #include "glasscore/api/data_copy.h"

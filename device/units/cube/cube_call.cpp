@@ -24,6 +24,13 @@ const char* PositionsOf(Space space)
 
 }  // namespace
 
+Local rt::CubeTensorAt(Position position, const volatile void* pointer, DType type, Site site)
+{
+    const auto number = reinterpret_cast<uint64_t>(pointer);
+    if (number < LocalMemory::kSpan) pointer = LocalPointer(position, static_cast<uint32_t>(number));
+    return LocalAt(pointer, type, site);
+}
+
 void CubeCall::SkipOnVectorCore()
 {
     runs_ = false;

@@ -19,23 +19,23 @@ constexpr uint64_t kSumRowBytes = kStripLanes * kSumBytes;
 enum class Scaling : uint8_t { None, One, PerColumn };
 
 struct Mode {
+    QuantMode_t value;
     const char* name;
     DType from;
     DType to;  // Int8 stands for both types of byte
     Scaling scaling;
 };
 
-// In the order of QuantMode_t.
 constexpr Mode kModes[] = {
-    {"NoQuant", DType::Other, DType::Other, Scaling::None},
-    {"F322F16", DType::Float, DType::Half, Scaling::None},
-    {"F322BF16", DType::Float, DType::BFloat16, Scaling::None},
-    {"DEQF16", DType::Int32, DType::Half, Scaling::One},
-    {"VDEQF16", DType::Int32, DType::Half, Scaling::PerColumn},
-    {"QF322B8_PRE", DType::Float, DType::Int8, Scaling::One},
-    {"VQF322B8_PRE", DType::Float, DType::Int8, Scaling::PerColumn},
-    {"REQ8", DType::Int32, DType::Int8, Scaling::One},
-    {"VREQ8", DType::Int32, DType::Int8, Scaling::PerColumn},
+    {NoQuant, "NoQuant", DType::Other, DType::Other, Scaling::None},
+    {F322F16, "F322F16", DType::Float, DType::Half, Scaling::None},
+    {F322BF16, "F322BF16", DType::Float, DType::BFloat16, Scaling::None},
+    {DEQF16, "DEQF16", DType::Int32, DType::Half, Scaling::One},
+    {VDEQF16, "VDEQF16", DType::Int32, DType::Half, Scaling::PerColumn},
+    {QF322B8_PRE, "QF322B8_PRE", DType::Float, DType::Int8, Scaling::One},
+    {VQF322B8_PRE, "VQF322B8_PRE", DType::Float, DType::Int8, Scaling::PerColumn},
+    {REQ8, "REQ8", DType::Int32, DType::Int8, Scaling::One},
+    {VREQ8, "VREQ8", DType::Int32, DType::Int8, Scaling::PerColumn},
 };
 
 bool Converts(const Mode& mode, DType from, DType to)
@@ -63,7 +63,10 @@ public:
 
     const Mode& TakeMode(QuantMode_t quantPre)
     {
-        const Mode& mode = kModes[Take(Narrow<uint8_t>(+quantPre), "quantPre", 0, VREQ8) % std::size(kModes)];
+        const auto named = [=](const Mode& each) { return each.value == quantPre; };
+        const Mode* const found = std::find_if(std::begin(kModes), std::end(kModes), named);
+        if (found == std::end(kModes)) core.Unsupported(op.site, Text("Fixpipe with quantisation mode ", +quantPre));
+        const Mode& mode = *found;
         if (!Runs() || Converts(mode, src_.type, TypeOf(dst_))) return mode;
         std::string fitting;
         for (const Mode& other : kModes) {
@@ -240,6 +243,29 @@ void rt::Fixpipe(const Endpoint& dst, Local src, const Local* scales, const Fixp
 {
     FixpipeCall call(dst, src, site);
     if (call.Runs()) call.Run(call.TakeMode(params.quantPre), scales, params, layout);
+}
+
+// The manual no longer has these parameters. Only the forms that can mean just one thing run.
+void rt::FixpipeInBursts(const Endpoint& dst, Local src, const FixpipeBursts& params, Site site)
+{
+    FixpipeCall call(dst, src, site);
+    if (!call.Runs()) return;
+    const Nz2NdParams& nd = params.nz2ndParams;
+    const uint64_t strips = call.Take(params.cburstNum, "cburstNum");
+    const uint64_t rows = call.Take(params.burstLen, "burstLen") * kBlockBytes / kSumRowBytes;
+    const uint64_t laneBytes = BitsOf(TypeOf(dst)) / 8;
+    const bool plainTarget = nd.nz2ndEn ? nd.ndNum == 1 : params.dstStride == 0 && laneBytes > 1;
+    if (params.srcStride != 0 || !plainTarget) {
+        call.core.Unsupported(site, "FixpipeParams with gaps or several matrices (FixpipeParamsV220 is modelled)");
+    }
+    FixpipeParamsV220 whole(strips * kStripLanes, rows, AlignUp(rows, kFractalRows), params.dstStride, params.reluEn,
+                            params.quantParams.quantPre, params.quantParams.deqScalar, 1, 0, 0, params.unitFlag);
+    if (nd.nz2ndEn) {
+        whole.nSize = nd.originalNSize;
+    } else {
+        whole.dstStride = rows * kStripLanes * laneBytes / kBlockBytes;
+    }
+    call.Run(call.TakeMode(whole.quantPre), nullptr, whole, nd.nz2ndEn ? CO2Layout::ROW_MAJOR : CO2Layout::NZ);
 }
 
 void rt::CopyFromL0C(const Endpoint& dst, Local src, const DataCopyCO12DstParams& params, Site site)

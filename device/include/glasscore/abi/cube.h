@@ -8,7 +8,17 @@
 #include "glasscore/abi/transfer.h"
 
 // The vendor's compiler declares this outside any namespace.
-enum QuantMode_t : uint8_t { NoQuant, F322F16, F322BF16, DEQF16, VDEQF16, QF322B8_PRE, VQF322B8_PRE, REQ8, VREQ8 };
+enum QuantMode_t : uint8_t {
+    NoQuant = 0,
+    F322F16 = 1,
+    VREQ8 = 8,
+    REQ8 = 9,
+    VDEQF16 = 10,
+    DEQF16 = 11,
+    F322BF16 = 16,
+    VQF322B8_PRE = 23,
+    QF322B8_PRE = 24
+};
 
 namespace glasscore {
 
@@ -205,9 +215,54 @@ struct DataCopyCO12DstParams {
     bool nz2ndEn = false;
 };
 
+// The parameters of Fixpipe before CANN 8.
+struct QuantParams {
+    constexpr QuantParams(QuantMode_t mode = NoQuant, uint64_t scale = 0) : quantPre(mode), deqScalar(scale) {}
+
+    QuantMode_t quantPre;
+    uint64_t deqScalar;
+};
+
+struct Nz2NdParams {
+    using Field = Narrow<uint16_t>;
+
+    constexpr Nz2NdParams() = default;
+    constexpr Nz2NdParams(bool toNd, Field matrices, Field sourceStride, Field destinationStride, Field columns)
+        : nz2ndEn(toNd),
+          ndNum(matrices),
+          srcNdStride(sourceStride),
+          dstNdStride(destinationStride),
+          originalNSize(columns)
+    {
+    }
+
+    bool nz2ndEn = false;
+    Field ndNum = 1, srcNdStride, dstNdStride, originalNSize;
+};
+
+struct FixpipeBursts {
+    using Field = Narrow<uint16_t>;
+
+    constexpr FixpipeBursts() = default;
+    constexpr FixpipeBursts(Field strips, Field blocks, Field sourceGap, Narrow<uint32_t> destinationStride)
+        : cburstNum(strips), burstLen(blocks), srcStride(sourceGap), dstStride(destinationStride)
+    {
+    }
+
+    Field cburstNum, burstLen, srcStride;
+    Narrow<uint32_t> dstStride;
+    QuantParams quantParams;
+    bool reluEn = false;
+    Nz2NdParams nz2ndParams;
+    Narrow<uint8_t> unitFlag;
+};
+
 enum class CO2Layout : uint8_t { NZ, ROW_MAJOR };
 
 namespace rt {
+
+// The tensor that a raw pointer stands for. A pointer made from a small number is that address at `position`.
+GLASSCORE_EXPORT Local CubeTensorAt(Position position, const volatile void* pointer, DType type, Site site);
 
 // From L1 or GM. `api` is the name of the call, for findings and for the timing model.
 GLASSCORE_EXPORT void LoadFractals(const char* api, Local dst, const Endpoint& src, const LoadData2DParams& params,
@@ -230,9 +285,12 @@ GLASSCORE_EXPORT void Mmad(Local dst, Local left, Local right, const Local* bias
 GLASSCORE_EXPORT void SetHf32(bool on, Site site);
 GLASSCORE_EXPORT void SetHf32TiesAway(bool away, Site site);
 
-// From L0C to GM or L1. `scales` is null, or for the per-column modes a uint64 tensor in L1 or the fixpipe buffer.
+// From L0C to GM or L1 (310B: or UB). `scales` is null, or for the per-column modes a uint64 tensor in L1 or the
+// fixpipe buffer.
 GLASSCORE_EXPORT void Fixpipe(const Endpoint& dst, Local src, const Local* scales, const FixpipeParamsV220& params,
                               CO2Layout layout, Site site);
+
+GLASSCORE_EXPORT void FixpipeInBursts(const Endpoint& dst, Local src, const FixpipeBursts& params, Site site);
 
 // The same instruction, with its other parameters in the registers that the next three entries set.
 GLASSCORE_EXPORT void CopyFromL0C(const Endpoint& dst, Local src, const DataCopyCO12DstParams& params, Site site);

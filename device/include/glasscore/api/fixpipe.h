@@ -11,7 +11,14 @@ using ::QuantMode_t;
 using glasscore::CO2Layout;
 using glasscore::DataCopyCO12DstParams;
 using glasscore::FixpipeParamsV220;
+using glasscore::Nz2NdParams;
+using glasscore::QuantParams;
 using FixpipeParamsM300 = FixpipeParamsV220;
+
+template <typename T = int32_t>
+struct FixpipeParams : glasscore::FixpipeBursts {
+    using FixpipeBursts::FixpipeBursts;
+};
 
 struct FixpipeConfig {
     CO2Layout format;
@@ -52,6 +59,13 @@ void Fixpipe(const LocalTensor<T>& dst, const LocalTensor<U>& src, const LocalTe
     static_assert(sizeof(PrimT<S>) == sizeof(uint64_t), "cbufWorkspace holds a uint64_t for each column");
     const glasscore::Local scales = cbufWorkspace.Ref();
     glasscore::rt::Fixpipe(dst.Ref(), src.Ref(), &scales, params, config.format, site);
+}
+
+template <typename T, typename U, typename V>
+void Fixpipe(const GlobalTensor<T>& dst, const LocalTensor<U>& src, const FixpipeParams<V>& params, GLASSCORE_SITE)
+{
+    GLASSCORE_ON_CHIP("Fixpipe", PrimT<T>);
+    glasscore::rt::FixpipeInBursts(dst.Ref(), src.Ref(), params, site);
 }
 
 template <typename T, typename U>
