@@ -121,8 +121,8 @@ __global__ __aicore__ void atomic_mode_left_on(GM_ADDR, GM_ADDR, bool fixed)
 __aicore__ __attribute__((noinline)) void FillFromTable(const Bench& t)
 {
     volatile float table[32 * 1024];
-    table[0] = 1.0f;
-    Duplicate(t.a, static_cast<float>(table[0]), 8);  // <- large_local_array
+    table[GetBlockIdx()] = 1.0f;
+    Duplicate(t.a, static_cast<float>(table[GetBlockIdx()]), 8);  // <- large_local_array
 }
 
 __global__ __aicore__ void large_local_array(GM_ADDR x, GM_ADDR y, bool fixed)

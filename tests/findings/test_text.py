@@ -68,6 +68,8 @@ def test_colour_is_only_on_request(source):
         ("auto error = aclrtMalloc(reinterpret_cast<void**>(&out), bytes, policy);", "`out`"),
         ("uint8_t* y = (uint8_t*)AscendC::GmAlloc(size);", "`y`"),
         ("{\n    xGm.SetGlobalBuffer(x);", "the tensor of line 1"),
+        ("Op(GM_ADDR x)\n{\n    xGm.SetGlobalBuffer(x);", "the tensor of line 1"),
+        ("if (aclrtMalloc(&out, bytes, policy) != 0) {\n    failed = true;", "`out`"),
         ("SET_UP(0);", "the tensor of line 1"),
     ],
 )

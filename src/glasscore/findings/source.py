@@ -15,7 +15,7 @@ _NAMING_STATEMENTS = (
     r"\b(?:LocalTensor|GlobalTensor|TQue|TQueBind|TBuf|TBufPool)\s*<.*?>\s+(\w+)\s*[({;,]",
     rf"({_NAME})\s*(?:\.|->)\s*(?:template\s+)?\w+\s*[<(]",
 )
-_OPENS_A_BODY = re.compile(r"(^|\))\s*\{\s*$")
+_OPENS_A_BODY = re.compile(r"(?:^|\))\s*\{ *\n")
 _IGNORE_COMMENT = re.compile(r"(?://|/\*).*?\bglasscore:\s*ignore\[([^\]]*)\]")
 
 
@@ -28,10 +28,9 @@ def source_line(file: str, line: int) -> str | None:
 def variable_at(location: Location) -> str | None:
     """The variable that the statement at this line sets up."""
     lines = _lines(location.file)[max(location.line - 1, 0) :][:_LINES_IN_A_STATEMENT]
-    statement = " ".join(line.partition("//")[0] for line in lines).partition(";")[0] + ";"
-    # g++ puts a member's own initialiser at the constructor's brace, and what follows that is another variable.
-    if lines and _OPENS_A_BODY.search(lines[0].partition("//")[0]):
-        return None
+    code = "\n".join(line.partition("//")[0] for line in lines)
+    # A member's own initialiser is placed at its constructor, whose body sets up other variables.
+    statement = _OPENS_A_BODY.split(code)[0].replace("\n", " ").partition(";")[0] + ";"
     for pattern in _NAMING_STATEMENTS:
         if match := re.search(pattern, statement):
             return match[1].removeprefix("this->")
