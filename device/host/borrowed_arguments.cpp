@@ -8,15 +8,18 @@
 
 namespace glasscore {
 
-BorrowedArguments::BorrowedArguments(const Kernel& kernel, const GlasscoreArgument* given)
-    : kernel_(kernel), given_(given)
+BorrowedArguments::BorrowedArguments(const Kernel& kernel, const GlasscoreArgument* given) : kernel_(kernel)
 {
     for (size_t i = 0; i < kernel.parameters.size(); i++) {
         const NamedParameter& parameter = kernel.parameters[i];
         pointers_.push_back(values_.emplace_back(parameter.bytes / sizeof(std::max_align_t) + 1).data());
         const uint64_t address = AddressOf(given[i].data);
         if (parameter.kind == ParameterKind::Pointer) {
-            if (address != 0) arrays_.push_back({i, {address, address + given[i].bytes}});
+            AddArray(i, given[i], pointers_[i]);
+            auto* const slots = static_cast<uint8_t*>(given[i].data) + given[i].bytes;
+            for (uint32_t member = 0; member < given[i].memberCount; member++) {
+                AddArray(i, given[i].members[member], slots - (given[i].memberCount - member) * sizeof(uint64_t));
+            }
         } else if (address != 0 && given[i].bytes == parameter.bytes) {
             std::memcpy(pointers_[i], given[i].data, parameter.bytes);
         } else {
@@ -39,10 +42,16 @@ BorrowedArguments::BorrowedArguments(const Kernel& kernel, const GlasscoreArgume
     }
 }
 
+void BorrowedArguments::AddArray(size_t parameter, const GlasscoreArgument& given, void* slot)
+{
+    const uint64_t address = AddressOf(given.data);
+    if (address != 0) arrays_.push_back({parameter, &given, slot, {address, address + given.bytes}});
+}
+
 void BorrowedArguments::LendTogether(Lender& lender, Array* first, Array* end, ByteRange host)
 {
-    const auto isOutput = [&](const Array& array) { return given_[array.parameter].output != 0; };
-    const auto isReadOnly = [&](const Array& array) { return given_[array.parameter].readOnly != 0; };
+    const auto isOutput = [](const Array& array) { return array.given->output != 0 || array.given->scratch != 0; };
+    const auto isReadOnly = [](const Array& array) { return array.given->readOnly != 0; };
     const bool hasOutput = std::any_of(first, end, isOutput);
     Allocation& allocation = *allocations_.emplace_back(
         lender.Lend(PointerTo(host.begin), host.end - host.begin, !hasOutput, kernel_.Any().site));
@@ -52,7 +61,10 @@ void BorrowedArguments::LendTogether(Lender& lender, Array* first, Array* end, B
         array->offsets = {array->host.begin - host.begin, array->host.end - host.begin};
         if (hasOutput && !isOutput(*array)) allocation.HostWrote(array->offsets);
         const uint64_t address = allocation.address + array->offsets.begin;
-        std::memcpy(pointers_[array->parameter], &address, sizeof(address));
+        std::memcpy(array->slot, &address, sizeof(address));
+        if (array->slot != pointers_[array->parameter]) {
+            allocation.NameAfter(kernel_.parameters[array->parameter].name + "[...]");
+        }
     }
 }
 
@@ -61,7 +73,7 @@ void BorrowedArguments::CheckResults(Findings& findings) const
     for (const Array& array : arrays_) {
         // Nobody reads a workspace, so junk may stay there.
         const bool workspace = strcasestr(kernel_.parameters[array.parameter].name.c_str(), "workspace") != nullptr;
-        if (given_[array.parameter].output != 0 || !workspace) {
+        if (array.given->output != 0 || (!workspace && array.given->scratch == 0)) {
             array.allocation->HostReads(array.offsets, kernel_.Any().site, findings);
         }
     }

@@ -23,16 +23,19 @@ public:
 private:
     struct Array {
         size_t parameter;
+        const GlasscoreArgument* given;
+        void* slot;  // Receives its device address
         ByteRange host;
         Allocation* allocation = nullptr;
         ByteRange offsets = {};
     };
 
+    void AddArray(size_t parameter, const GlasscoreArgument& given, void* slot);
+
     // Arrays that overlap share one allocation, so that the checks see them as the same bytes.
     void LendTogether(Lender& lender, Array* first, Array* end, ByteRange host);
 
     const Kernel& kernel_;
-    const GlasscoreArgument* given_;
     std::vector<Array> arrays_;
     std::vector<AllocationPtr> allocations_;
     std::vector<std::vector<std::max_align_t>> values_;

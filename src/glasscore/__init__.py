@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING
 from glasscore.findings import Finding, GlasscoreError, Location
 
 if TYPE_CHECKING:
+    from glasscore.operators.faults import OperatorError
+    from glasscore.operators.operator import Operator, OperatorLaunch, load_operator
     from glasscore.runtime.launch import CompileError, KernelError, KernelWarning, Launch
     from glasscore.runtime.module import Kernel, Module, compile
 
@@ -20,7 +22,11 @@ __all__ = [
     "Launch",
     "Location",
     "Module",
+    "Operator",
+    "OperatorError",
+    "OperatorLaunch",
     "compile",
+    "load_operator",
 ]
 
 
@@ -28,7 +34,8 @@ def __getattr__(name: str) -> object:
     """Imports NumPy only when it is needed: the command line starts through this module too."""
     if name not in __all__:
         raise AttributeError(f"module 'glasscore' has no attribute '{name}'")
-    return getattr(import_module("glasscore.runtime.module"), name)
+    module = "operators.operator" if "operator" in name.lower() else "runtime.module"
+    return getattr(import_module(f"glasscore.{module}"), name)
 
 
 def __dir__() -> list[str]:

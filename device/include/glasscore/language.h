@@ -70,6 +70,10 @@ constexpr uint64_t ASC_L0A_SIZE = GLASSCORE_L0A_BYTES;
 constexpr uint64_t ASC_L0B_SIZE = GLASSCORE_L0B_BYTES;
 constexpr uint64_t ASC_L0C_SIZE = GLASSCORE_L0C_BYTES;
 constexpr uint64_t ASC_BT_SIZE = GLASSCORE_BT_BYTES;
+
+namespace glasscore {
+constexpr uint32_t kSystemWorkspaceBytes = (GLASSCORE_ARCH == 2201 || GLASSCORE_ARCH == 3002 ? 16 : 2) * 1024 * 1024;
+}
 #endif
 
 // The rewriter shows these only to device code, where they cannot clash with the host's.

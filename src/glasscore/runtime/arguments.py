@@ -27,6 +27,20 @@ class Parameter(NamedTuple):
     bytes: int
 
 
+class Scratch(NamedTuple):
+    """An array that starts unwritten, and that nobody reads afterwards."""
+
+    array: object
+
+
+class ArrayList(NamedTuple):
+    """A table in device memory: the header, then the address of each array."""
+
+    header: bytes
+    arrays: Sequence[object]
+    outputs: Sequence[bool]  # For each array, whether it starts unwritten and must be written
+
+
 class Signature:
     def __init__(self, kernel: str, parameters: Sequence[Parameter]) -> None:
         self._kernel = kernel
@@ -52,6 +66,13 @@ class Signature:
         packed = self._array_type(*[Argument(*memory[:3]) for memory in memories])
         for index in self._output_indices(memories, outputs):
             packed[index].output = True
+        for index, value in enumerate(values):
+            if type(value) is Scratch:
+                packed[index].scratch = True
+            elif type(value) is ArrayList:
+                members = _members(value)
+                packed[index].member_count, packed[index].members = len(members), ctypes.addressof(members)
+                memories.append(_NULL._replace(owner=members))
         return packed, memories
 
     def _output_indices(self, memories: Sequence[Borrowed], outputs: Sequence[object]) -> list[int]:
@@ -83,12 +104,19 @@ def _converter(parameter: Parameter) -> Callable[[Parameter, Any], Borrowed]:
 def _pointer(parameter: Parameter, value: Any) -> Borrowed:
     if value is None:
         return _NULL
-    memory = borrow(value)
+    if type(value) is ArrayList:
+        return _hold(value.header + bytes(8 * len(value.arrays)))
+    memory = borrow(value.array if type(value) is Scratch else value)
     if parameter.type not in _UNTYPED_POINTEES:
         wanted = _NUMPY_NAMES.get(parameter.type, parameter.type)
         if memory.dtype not in (wanted, "uint8", ""):
             raise TypeError(f"takes an array of {wanted}, not of {memory.dtype}")
     return memory
+
+
+def _members(table: ArrayList) -> Any:
+    members = [Argument(*borrow(array)[:3], output) for array, output in zip(table.arrays, table.outputs, strict=True)]
+    return (Argument * len(members))(*members)
 
 
 def _struct(parameter: Parameter, value: Any) -> Borrowed:

@@ -15,6 +15,9 @@ class Argument(ctypes.Structure):
         ("bytes", ctypes.c_uint64),
         ("read_only", ctypes.c_uint8),
         ("output", ctypes.c_uint8),
+        ("scratch", ctypes.c_uint8),
+        ("member_count", ctypes.c_uint32),
+        ("members", ctypes.c_void_p),
     )
 
 

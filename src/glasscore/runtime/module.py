@@ -20,6 +20,7 @@ from glasscore.runtime.recorder import append_to_record, is_recording
 from glasscore.toolchain import build_module
 
 StrPath = str | os.PathLike[str]
+_SWITCHES = ("auto_sync", "check", "strict", "timing_only")
 
 
 def compile(
@@ -42,27 +43,41 @@ def compile(
     `timeout` is the seconds that one launch may take. Raises CompileError.
     """
     switches = {"auto_sync": auto_sync, "check": check, "strict": strict, "timing_only": timing_only}
-    for name, value in switches.items():
-        if value not in (None, True, False):
-            raise TypeError(f"{name} takes True or False, not {value!r}")
-    given: dict[str, Any] = {"soc": soc, "jobs": jobs, "timeout": timeout, "l2": l2, **switches}
-    inherited = RunOptions.inherited()
-    options = replace(
-        inherited,
-        defines={**inherited.defines, **{name: _macro_text(value) for name, value in (defines or {}).items()}},
-        include_dirs=(*map(str, _paths(include_dirs)), *inherited.include_dirs),
-        **{name: value for name, value in given.items() if value is not None},
-    )
+    options = choose_options(defines, include_dirs, soc=soc, jobs=jobs, timeout=timeout, l2=l2, **switches)
     try:
         built = build_module(_paths(sources), options.for_build())
     except GlasscoreError as error:
         append_to_record(error.findings)
         raise CompileError(error.findings) from None
-    findings = _review(built.warnings, options.strict)
+    review_build(built.warnings, options.strict)
+    return Module(load_kernels(built), options)
+
+
+def choose_options(
+    defines: Mapping[str, object] | None, include_dirs: StrPath | Iterable[StrPath], **given: Any
+) -> RunOptions:
+    """The inherited options, changed by those of `compile` that are not None."""
+    for name, value in given.items():
+        if name not in (*_SWITCHES, "soc", "jobs", "timeout", "l2"):
+            raise TypeError(f"there is no option named {name}")
+        if name in _SWITCHES and value not in (None, True, False):
+            raise TypeError(f"{name} takes True or False, not {value!r}")
+    inherited = RunOptions.inherited()
+    return replace(
+        inherited,
+        defines={**inherited.defines, **{name: _macro_text(value) for name, value in (defines or {}).items()}},
+        include_dirs=(*map(str, _paths(include_dirs)), *inherited.include_dirs),
+        **{name: value for name, value in given.items() if value is not None},
+    )
+
+
+def review_build(found: Iterable[Finding], strict: bool) -> list[Finding]:
+    """Records and shows the warnings of a build, and returns those that stand. Raises CompileError."""
+    findings = _review(found, strict)
     if Status.of(findings) != Status.PASSED:
         raise CompileError(findings)
-    _warn(findings)
-    return Module(load_kernels(built), options)
+    _warn(findings, depth=2)
+    return findings
 
 
 def _review(findings: Iterable[Finding], strict: bool, launch: dict[str, Any] | None = None) -> list[Finding]:
@@ -71,10 +86,10 @@ def _review(findings: Iterable[Finding], strict: bool, launch: dict[str, Any] | 
     return standing
 
 
-def _warn(findings: Iterable[Finding]) -> None:
+def _warn(findings: Iterable[Finding], depth: int = 1) -> None:
     for finding in findings:
         if finding.severity == "warning" and not is_recording():
-            warnings.warn("\n" + render([finding]), KernelWarning, stacklevel=3)
+            warnings.warn("\n" + render([finding]), KernelWarning, stacklevel=2 + depth)
 
 
 def _paths(paths: StrPath | Iterable[StrPath]) -> list[Path]:

@@ -3,6 +3,7 @@
 import json
 import math
 import os
+import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 
@@ -73,7 +74,7 @@ class RunOptions:
 
     def environment(self) -> dict[str, str]:
         """Variables that make these the options that a child process inherits."""
-        return {_OPTIONS_VARIABLE: json.dumps(asdict(self))}
+        return {_OPTIONS_VARIABLE: json.dumps(asdict(self)), "GLASSCORE_PYTHON": sys.executable}
 
     @staticmethod
     def inherited() -> "RunOptions":

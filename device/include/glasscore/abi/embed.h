@@ -15,6 +15,10 @@ struct GlasscoreArgument {
     uint64_t bytes;    // The length of `data`
     uint8_t readOnly;  // A write to the array is an error, and is dropped
     uint8_t output;    // The array starts unwritten, and all of it must be written
+    uint8_t scratch;   // The array starts unwritten, and nobody reads it afterwards
+    // For a list of tensors: the last words of `data` receive the device addresses of these arrays.
+    uint32_t memberCount;
+    const GlasscoreArgument* members;
 };
 
 // Parses lines of `key=value`. Null if they are incomplete, and then glasscore_last_error says why.

@@ -5,6 +5,7 @@
 #include "glasscore/abi/resources.h"
 #include "glasscore/abi/vector.h"
 #include "glasscore/api/atomic.h"
+#include "glasscore/language.h"
 #include "glasscore/support.h"
 
 inline int64_t get_block_idx(GLASSCORE_SITE) { return glasscore::rt::Identity(site).block; }
@@ -60,7 +61,7 @@ constexpr uint32_t TOTAL_L1_SIZE = GLASSCORE_L1_BYTES;
 constexpr uint32_t TOTAL_L0A_SIZE = GLASSCORE_L0A_BYTES;
 constexpr uint32_t TOTAL_L0B_SIZE = GLASSCORE_L0B_BYTES;
 constexpr uint32_t TOTAL_L0C_SIZE = GLASSCORE_L0C_BYTES;
-constexpr uint32_t RESERVED_WORKSPACE = (GLASSCORE_ARCH == 2201 || GLASSCORE_ARCH == 3002 ? 16 : 2) * 1024 * 1024;
+constexpr uint32_t RESERVED_WORKSPACE = glasscore::kSystemWorkspaceBytes;
 
 inline int64_t GetBlockIdx(GLASSCORE_SITE)
 {
@@ -97,9 +98,17 @@ void InitSocState(GLASSCORE_SITE)
 }
 
 using ::GetSysWorkSpacePtr;
-inline void SetSysWorkspace(uint8_t* workspace, GLASSCORE_SITE) { glasscore::rt::SetSystemWorkspace(workspace, site); }
+inline void SetSysWorkspaceForce(uint8_t* workspace, GLASSCORE_SITE)
+{
+    glasscore::rt::SetSystemWorkspace(workspace, site);
+}
+
+// Old kernels call this even where the framework has set the pointer, and has given them only the user's part.
+inline void SetSysWorkspace(uint8_t* workspace, GLASSCORE_SITE)
+{
+    if (GetSysWorkSpacePtr(site) == nullptr) SetSysWorkspaceForce(workspace, site);
+}
 inline void SetSysWorkSpace(uint8_t* workspace, GLASSCORE_SITE) { SetSysWorkspace(workspace, site); }
-inline void SetSysWorkspaceForce(uint8_t* workspace, GLASSCORE_SITE) { SetSysWorkspace(workspace, site); }
 
 // Counts from the system's pointer where one is set, since `workspace` may be the user's part already.
 inline uint8_t* GetUserWorkspace(uint8_t* workspace, GLASSCORE_SITE)

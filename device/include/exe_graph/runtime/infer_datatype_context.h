@@ -1,0 +1,4 @@
+// The vendor keeps these names in a header of their own.
+#pragma once
+
+#include "exe_graph/runtime/infer_shape_context.h"

@@ -1,0 +1,66 @@
+"""Finds an operator by its type, or in a folder."""
+
+import os
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+
+from glasscore.operators.ascendc.project import load_project
+from glasscore.operators.ascendc.sources import Sources
+from glasscore.operators.faults import fault
+from glasscore.operators.packages import Package
+from glasscore.operators.plan import Implementation
+from glasscore.runtime.options import RunOptions
+from glasscore.toolchain.encoding import read_text
+
+# By type. Each is made only when it is wanted, since another may not suit the chip.
+Operators = Mapping[str, Callable[[], Implementation]]
+
+
+class Registry:
+    """Looks in the packages of ASCEND_CUSTOM_OPP_PATH, then in those of ASCEND_OPP_PATH."""
+
+    def __init__(self, options: RunOptions) -> None:
+        self.options = options
+        self._found: dict[str, Implementation] = {}
+        self._packages: dict[Path, Operators] = {}
+
+    def add(self, implementation: Implementation) -> None:
+        """It comes before any package's."""
+        self._found[implementation.prototype.type] = implementation
+
+    def find(self, op_type: str, more_packages: Sequence[Path] = ()) -> Implementation:
+        """Raises GlasscoreError."""
+        if op_type not in self._found:
+            self._found[op_type] = self._search(op_type, [*vendor_folders(), *more_packages])
+        return self._found[op_type]
+
+    def _search(self, op_type: str, folders: Sequence[Path]) -> Implementation:
+        for folder in folders:
+            package = Package.read(folder)
+            if package and op_type in package.operators:
+                if folder not in self._packages:
+                    self._packages[folder] = load_project(package.sources(), self.options)
+                return self._packages[folder][op_type]()
+        searched = ", ".join(map(str, folders)) or "nowhere: no package is installed"
+        advice = f"install its package, or add the package's folder to ASCEND_CUSTOM_OPP_PATH; looked in {searched}"
+        raise fault("bad-operator", f"no installed package that glasscore built has the operator {op_type}", advice)
+
+
+def sources_in(folder: Path) -> Sources:
+    """Of an operator project or an installed package. Raises GlasscoreError."""
+    package = Package.read(folder)
+    return package.sources() if package else Sources.of_folder(folder)
+
+
+def vendor_folders() -> list[Path]:
+    """The installed packages, in order of priority."""
+    custom = [Path(folder) for folder in os.environ.get("ASCEND_CUSTOM_OPP_PATH", "").split(os.pathsep) if folder]
+    return list(dict.fromkeys(folder.absolute() for folder in (*custom, *_default_vendors())))
+
+
+def _default_vendors() -> Iterator[Path]:
+    config = Path(os.environ.get("ASCEND_OPP_PATH", os.devnull), "vendors", "config.ini")
+    if config.is_file():
+        for names in re.findall(r"^\s*load_priority\s*=(.*)", read_text(config), re.MULTILINE):
+            yield from (config.parent / name.strip() for name in names.split(",") if name.strip())
