@@ -187,3 +187,11 @@ def test_functions_with_no_scratch_parameter_need_none(dtype):
     x = np.arange(1, 9, dtype=dtype)
     for name in "Log", "Log10", "Silu", "Swish":
         check(name, x, tmp=unallocated(0))
+
+
+@pytest.mark.parametrize("name", REFERENCES)
+def test_error_bounds_for_every_half(name):
+    halves = np.arange(2**16, dtype=np.uint16).view(np.float16)
+    inside = np.any([(halves >= low) & (halves <= high) for low, high in REFERENCES[name].ranges], axis=0)
+    for part in np.array_split(halves[inside], 3):
+        check(name, part)
