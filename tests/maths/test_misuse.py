@@ -38,6 +38,13 @@ def test_a_bad_call_is_an_error_at_its_line(form, options, code, words):
     assert form in KERNELS.read_text().splitlines()[finding.locations[0].line - 1]
 
 
+@pytest.mark.parametrize(("form", "n"), [("SourceAfterReuse", [64]), ("MaskAfterReuse", [2, 32, 64])])
+def test_an_operand_that_the_function_may_overwrite_counts_as_unwritten(form, n):
+    out, x = np.ones((2, 64), np.float32)
+    [finding] = findings_of(lambda: launch(form, np.float32, out, x, x, n=n))
+    assert finding.code == "uninitialized"
+
+
 def test_working_in_place_against_the_manual_is_a_warning():
     out = np.ones(64, np.float32)
     [finding] = findings_of(lambda: launch("TanhInPlace", np.float32, out, n=[64]))

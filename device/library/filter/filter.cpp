@@ -44,6 +44,12 @@ bool CheckOperands(const Steps& steps, const Operands& operands)
            steps.SameOrApart("dst", dst.All(), "src", src.All());
 }
 
+// The manual says that the rows of a padded mask may be closed up where they are.
+void SpoilPadded(Steps& steps, const Filter& filter, const Rows& mask)
+{
+    if (filter.reusesMask && mask.HasGaps()) steps.Spoil("mask", mask.All());
+}
+
 // Only floats can be compared, and no integer but 0 converts to 0.
 Value MaskAsFloats(Formula& formula, DType type)
 {
@@ -72,6 +78,7 @@ bool FilterByBytes(Steps& steps, const Filter& filter, CompareMode keeps, double
         const std::array<Span, 2> inputs{operands.src.Row(row), operands.mask.Row(row)};
         plan.Run(steps, operands.dst.Row(row), inputs.data());
     }
+    SpoilPadded(steps, filter, operands.mask);
     return true;
 }
 
@@ -83,6 +90,7 @@ bool FilterByBits(Steps& steps, const Filter& filter, bool padded)
         if (row != 0) steps.Independent();
         steps.Select(operands.dst.Row(row), operands.mask.Row(row), operands.src.Row(row), 0.0);
     }
+    SpoilPadded(steps, filter, operands.mask);
     return true;
 }
 

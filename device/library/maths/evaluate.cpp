@@ -49,6 +49,16 @@ void CheckOverlap(const Steps& steps, InPlace rule, Span dst, const char* name, 
     }
 }
 
+// For any other function or type, isReuseSource is reserved.
+bool MayOverwriteSource(const MathsCall& call)
+{
+    using F = MathsFunction;
+    const F function = call.function;
+    const bool listed = function == F::Sin || function == F::Cos || function == F::Exp || function == F::Lgamma ||
+                        function == F::Digamma;
+    return call.reusesSource && listed && call.dst.type == DType::Float && call.src0.tensor.address != call.dst.address;
+}
+
 // An integer power takes a round of instructions for each bit of the largest exponent.
 void MeasureExponents(const Steps& steps, const MathsCall& call, Arguments& arguments)
 {
@@ -110,6 +120,7 @@ void rt::Evaluate(const MathsCall& call, Site site)
     workspace.Apart("dstTensor", dst);
     for (uint32_t i = 0; i < inputs.count; i++) workspace.Apart(inputs.names[i], inputs.spans[i]);
     plan.Run(steps, dst, inputs.spans.data());
+    if (MayOverwriteSource(call)) steps.Spoil(inputs.names[0], inputs.spans[0]);
 }
 
 ScratchNeed rt::MathsScratch(MathsFunction function, uint32_t typeSize, bool isInteger)

@@ -171,6 +171,17 @@ void Steps::Select(Span dst, Span bits, Span ifSet, Source otherwise)
                    Second(otherwise, second, dst.Type()));
 }
 
+void Steps::Spoil(const char* name, Span span)
+{
+    Begin();
+    Op op(api_, Pipe::V, site_);
+    op.Add(name, Access::Write, span.tensor, Region::Run(span.tensor.address, span.Bytes())).role = Role::Scratch;
+    op.continues = true;
+    op.repeats = 0;
+    op.compute = [](const Op& /*op*/, const Packed& /*data*/) {};
+    core_.Issue(op);
+}
+
 bool Steps::InRange(int64_t value, int64_t least, int64_t most, const char* parameter) const
 {
     return core_.InRange(value, least, most, api_, parameter, site_);

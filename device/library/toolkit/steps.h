@@ -84,6 +84,9 @@ public:
     void Select(Span dst, Span bits, Span ifSet, Source otherwise);
     static constexpr uint32_t MaskBytes(uint32_t lanes) { return RoundUp(lanes, kBlockBytes * 8) / 8; }
 
+    // After the last step: the manual lets the function overwrite this operand, so it counts as unwritten from now.
+    void Spoil(const char* name, Span span);
+
     // For any other rt:: instruction: each of these begins a step.
     VectorCall Counted(const char* name, uint32_t count);
     VectorCall Repeated(const char* name, Mask mask, uint32_t repeats);

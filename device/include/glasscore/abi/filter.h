@@ -18,6 +18,7 @@ struct Filter {
     Local mask;
     TmpBuffer tmp;
     FilterShape shape;
+    bool reusesMask = true;
 };
 
 namespace rt {

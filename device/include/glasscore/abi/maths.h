@@ -34,6 +34,7 @@ struct MathsCall {
     TensorOrNumber src0;
     TensorOrNumber src1 = TensorOrNumber();
     double parameter = 0;  // The function's one scalar or template argument: a bound, a factor, highPrecision
+    bool reusesSource = false;
 };
 
 struct RunningSum {

@@ -17,8 +17,9 @@ using DropOutShapeInfo = glasscore::FilterShape;
     {                                                                                                                \
         GLASSCORE_ON_CHIP("SelectWithBytesMask", T);                                                                 \
         GLASSCORE_ON_CHIP("SelectWithBytesMask.mask", U);                                                            \
-        glasscore::rt::SelectByBytes(#Name, {dst.Ref(), (tensor).Ref(), mask.Ref(), sharedTmpBuffer.Ref(), info},    \
-                                     keepsZeros, glasscore::NumberOf(scalar), site);                                 \
+        glasscore::rt::SelectByBytes(                                                                                \
+            #Name, {dst.Ref(), (tensor).Ref(), mask.Ref(), sharedTmpBuffer.Ref(), info, isReuseMask}, keepsZeros,    \
+            glasscore::NumberOf(scalar), site);                                                                      \
     }
 
 GLASSCORE_SELECT_BY_BYTES(Select, LocalTensor<T>, T, src0, src1, true)

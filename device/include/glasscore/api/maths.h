@@ -12,23 +12,23 @@
               uint32_t calCount, GLASSCORE_SITE)                                                                      \
     {                                                                                                                 \
         GLASSCORE_ON_CHIP(#Name, T);                                                                                  \
-        glasscore::rt::Evaluate(                                                                                      \
-            {glasscore::MathsFunction::Name, dstTensor.Ref(), sharedTmpBuffer, calCount, srcTensor.Ref()}, site);     \
+        glasscore::EvaluateWith<isReuseSource>(glasscore::MathsFunction::Name, dstTensor, srcTensor, sharedTmpBuffer, \
+                                               calCount, 0, site);                                                    \
     }                                                                                                                 \
     template <typename T, bool isReuseSource = false>                                                                 \
     void Name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, uint32_t calCount, GLASSCORE_SITE)    \
     {                                                                                                                 \
-        AscendC::Name(dstTensor, srcTensor, glasscore::SharedTmp(), calCount, site);                                  \
+        AscendC::Name<T, isReuseSource>(dstTensor, srcTensor, glasscore::SharedTmp(), calCount, site);                \
     }
 
 // Those, and the two forms that work on the whole source.
-#define GLASSCORE_UNARY_MATHS(Name)                                                          \
-    GLASSCORE_COUNTED_MATHS(Name)                                                            \
-    template <typename T, bool isReuseSource = false>                                        \
-    void Name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,              \
-              glasscore::SharedTmp sharedTmpBuffer = glasscore::SharedTmp(), GLASSCORE_SITE) \
-    {                                                                                        \
-        AscendC::Name(dstTensor, srcTensor, sharedTmpBuffer, srcTensor.GetSize(), site);     \
+#define GLASSCORE_UNARY_MATHS(Name)                                                                        \
+    GLASSCORE_COUNTED_MATHS(Name)                                                                          \
+    template <typename T, bool isReuseSource = false>                                                      \
+    void Name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor,                            \
+              glasscore::SharedTmp sharedTmpBuffer = glasscore::SharedTmp(), GLASSCORE_SITE)               \
+    {                                                                                                      \
+        AscendC::Name<T, isReuseSource>(dstTensor, srcTensor, sharedTmpBuffer, srcTensor.GetSize(), site); \
     }
 
 // `First` and `Second` are LocalTensor<T> or T, and `whole` is the source whose size is the default count.
@@ -75,12 +75,12 @@ TensorOrNumber AsSource(const T& value)
     return TensorOrNumber(NumberOf(value));
 }
 
-// A function of one tensor and one scalar.
-template <typename T>
+// A function of one tensor and at most one scalar.
+template <bool reusesSource = false, typename T>
 void EvaluateWith(MathsFunction function, const AscendC::LocalTensor<T>& dst, const AscendC::LocalTensor<T>& src,
                   TmpBuffer tmp, uint32_t count, double parameter, Site site)
 {
-    rt::Evaluate({function, dst.Ref(), tmp, count, src.Ref(), TensorOrNumber(), parameter}, site);
+    rt::Evaluate({function, dst.Ref(), tmp, count, src.Ref(), TensorOrNumber(), parameter, reusesSource}, site);
 }
 
 }  // namespace glasscore
@@ -101,9 +101,7 @@ GLASSCORE_UNARY_MATHS(Acosh)
 GLASSCORE_UNARY_MATHS(Atanh)
 GLASSCORE_UNARY_MATHS(Erf)
 GLASSCORE_UNARY_MATHS(Erfc)
-GLASSCORE_UNARY_MATHS(Log)
 GLASSCORE_UNARY_MATHS(Log2)
-GLASSCORE_UNARY_MATHS(Log10)
 GLASSCORE_UNARY_MATHS(Floor)
 GLASSCORE_UNARY_MATHS(Ceil)
 GLASSCORE_UNARY_MATHS(Round)
@@ -124,6 +122,24 @@ GLASSCORE_BINARY_MATHS(Xor, LocalTensor<T>, LocalTensor<T>, src0)
 GLASSCORE_BINARY_MATHS(GeGLU, LocalTensor<T>, LocalTensor<T>, src0)
 GLASSCORE_BINARY_MATHS(ReGlu, LocalTensor<T>, LocalTensor<T>, src0)
 #undef GLASSCORE_BINARY_MATHS
+
+// These take no scratch space.
+#define GLASSCORE_LOGARITHM(Name)                                                                                  \
+    template <typename T, bool isReuseSource = false>                                                              \
+    void Name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, uint32_t calCount, GLASSCORE_SITE) \
+    {                                                                                                              \
+        GLASSCORE_ON_CHIP(#Name, T);                                                                               \
+        glasscore::EvaluateWith(glasscore::MathsFunction::Name, dstTensor, srcTensor, {}, calCount, 0, site);      \
+    }                                                                                                              \
+    template <typename T, bool isReuseSource = false>                                                              \
+    void Name(const LocalTensor<T>& dstTensor, const LocalTensor<T>& srcTensor, GLASSCORE_SITE)                    \
+    {                                                                                                              \
+        AscendC::Name(dstTensor, srcTensor, srcTensor.GetSize(), site);                                            \
+    }
+
+GLASSCORE_LOGARITHM(Log)
+GLASSCORE_LOGARITHM(Log10)
+#undef GLASSCORE_LOGARITHM
 
 #define GLASSCORE_CLAMP(Name)                                                                                         \
     template <typename T, bool isReuseSource = false>                                                                 \
@@ -170,14 +186,14 @@ void Exp(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, glassco
          uint32_t calCount, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("Exp.taylor", T);
-    glasscore::EvaluateWith(glasscore::MathsFunction::Exp, dstLocal, srcLocal, sharedTmpBuffer, calCount,
-                            taylorExpandLevel, site);
+    glasscore::EvaluateWith<isReuseSource>(glasscore::MathsFunction::Exp, dstLocal, srcLocal, sharedTmpBuffer, calCount,
+                                           taylorExpandLevel, site);
 }
 
 template <typename T, uint8_t taylorExpandLevel, bool isReuseSource = false>
 void Exp(const LocalTensor<T>& dstLocal, const LocalTensor<T>& srcLocal, uint32_t calCount, GLASSCORE_SITE)
 {
-    AscendC::Exp<T, taylorExpandLevel>(dstLocal, srcLocal, glasscore::SharedTmp(), calCount, site);
+    AscendC::Exp<T, taylorExpandLevel, isReuseSource>(dstLocal, srcLocal, glasscore::SharedTmp(), calCount, site);
 }
 
 template <typename T, typename U, bool isReuseSource = false>
