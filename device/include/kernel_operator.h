@@ -39,6 +39,8 @@
 #include "glasscore/api/tensor.h"
 #include "glasscore/api/tensor_list.h"
 #include "glasscore/api/traits.h"
+#include "glasscore/api/legacy.h"
+#include "glasscore/api/tiling_key.h"
 #include "glasscore/api/transpose.h"
 #include "glasscore/api/vector_arithmetic.h"
 #include "glasscore/api/vector_cast.h"

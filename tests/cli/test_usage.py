@@ -28,7 +28,7 @@ def folder(tmp_path, monkeypatch):
         ("k.asc --timeout -1", 2, "number of seconds"),
         ("k.asc --timeout 1 --gdb", 2, "cannot be used with"),
         ("k.asc script.py", 2, "the only target"),
-        (".", 3, "is a folder"),
+        (". k.asc", 2, "the only target"),
     ],
 )
 def test_bad_usage_has_one_message_and_a_record(folder, capsys, words, exit_code, text):

@@ -9,6 +9,7 @@ from typing import Any
 from glasscore.findings import Finding, Status
 from glasscore.findings.explain import has_example
 from glasscore.findings.render import paint, print_findings, tally, wants_colour
+from glasscore.runtime.estimates import estimate_line
 from glasscore.runtime.options import RunOptions
 
 SCHEMA = 1
@@ -32,7 +33,13 @@ class Report:
     @property
     def status(self) -> Status:
         status = Status.of(self.findings)
-        return Status.FAILED if status == Status.PASSED and self.exit_code != 0 else status
+        # Without results, a program's own check cannot but fail.
+        succeeded = self.exit_code == 0 or (self._timing_only and bool(self.launches))
+        return Status.FAILED if status == Status.PASSED and not succeeded else status
+
+    @property
+    def _timing_only(self) -> bool:
+        return self.options is not None and self.options.timing_only
 
     def json(self) -> str:
         record = {
@@ -41,6 +48,8 @@ class Report:
             "soc": self.options and self.options.soc,
             "auto_sync": self.options and self.options.auto_sync,
             "check": self.options and self.options.check,
+            "l2": self.options and self.options.l2,
+            "timing_only": self.options and self.options.timing_only,
             "exit_code": self.exit_code,
             "findings": [asdict(finding) for finding in self.findings],
             "silenced": [asdict(finding) for finding in self.silenced],
@@ -56,6 +65,8 @@ class Report:
         codes = [finding.code for finding in self.findings if finding.severity != "note" and has_example(finding.code)]
         if codes:
             print(f"For the rule and an example, run `glasscore explain {codes[0]}`.", file=sys.stderr)
+        if estimate := estimate_line(self.launches):
+            print(f"glasscore: {estimate}", file=sys.stderr)
         style = "passed" if self.status == Status.PASSED else "error"
         word = self.status.name.lower()
         if self.status == Status.PASSED and self.project and self.project["check"] == "unchecked":
@@ -74,6 +85,8 @@ class Report:
         parts = tally(launches if has_run else None, self.findings, self.silenced)
         if self.project and self.project["check"] == "passed":
             parts.append("the project's check passed")
-        if self.exit_code:
+        if self._timing_only:
+            parts.append("timing only: results were neither computed nor checked")
+        elif self.exit_code:
             parts.append(f"the program exited with status {self.exit_code}")
         return ", ".join(parts)

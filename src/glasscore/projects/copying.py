@@ -18,12 +18,15 @@ _SOURCE_SUFFIXES = (".asc", ".cce", ".cpp", ".cc", ".c", ".py", *_HEADER_SUFFIXE
 _UPWARDS = re.compile(r"(?<![\w.])\.\.(?:/[\w.+-]+)*")
 _INSTALL_PATH = re.compile(r"(?<![\w}/)$])/(?:usr/local|opt|root|home/[\w.-]+)(?:/[\w.-]+)*?/Ascend(?![\w.-])")
 
+_SYSTEM_INSTALL = re.compile(r"(?m)^(\s*)(?:sudo +)?((?:cp|install|mv|ln) .* )/usr(?:/local)?/(include|lib)(?:64)?\b")
+
 
 class Copier:
     """Each path has its place under `destination`, so that relative paths between the copies still hold."""
 
-    def __init__(self, project: Path, destination: Path, install_prefix: Path) -> None:
-        self._project, self._destination, self._install_prefix = project, destination, install_prefix
+    def __init__(self, project: Path, destination: Path, system: Path) -> None:
+        """`system` stands in for /usr/local, in what the copies name."""
+        self._project, self._destination, self._system = project, destination, system
         self._files = self._bytes = 0
         self._named: list[Path] = []
         # The project's own path gets plain names, since few scripts quote theirs.
@@ -67,7 +70,7 @@ class Copier:
         status = source.stat()
         is_build_file = place.suffix in _BUILD_SUFFIXES or place.name in _BUILD_NAMES
         if is_build_file and status.st_size <= MAX_TEXT_BYTES:
-            place.write_text(_INSTALL_PATH.sub(lambda _: str(self._install_prefix), text_of(source)), encoding="utf-8")
+            place.write_text(self._redirected(text_of(source)), encoding="utf-8")
         elif not _is_built_program(source):
             shutil.copyfile(source, place)
         else:
@@ -75,6 +78,11 @@ class Copier:
         place.chmod(stat.S_IMODE(status.st_mode) | stat.S_IRUSR | stat.S_IWUSR | stat.S_IXUSR * (place.suffix == ".sh"))
         if is_build_file or place.suffix in _SOURCE_SUFFIXES:
             self._note_named_paths(Path(self.with_original_paths(str(place))), text_of(source))
+
+    def _redirected(self, text: str) -> str:
+        """A build file that finds CANN in the work folder, and installs its libraries and headers there."""
+        text = _INSTALL_PATH.sub(lambda _: f"{self._system}/Ascend", text)
+        return _SYSTEM_INSTALL.sub(lambda match: f"{match[1]}{match[2]}{self._system}/{match[3]}", text)
 
     def _note_named_paths(self, file: Path, text: str) -> None:
         if file.suffix in _SOURCE_SUFFIXES and file.suffix != ".py":

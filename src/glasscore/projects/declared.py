@@ -25,21 +25,24 @@ def chips_declared_in(folder: Path, build_file: Path | None) -> list[Chip]:
     """From the README and the script or CMake file, best first."""
     readme, code = readme_of(folder), code_of(build_file) if build_file else ""
     cmake = code_of(folder / "CMakeLists.txt")
-    listed = chips_named_in("\n".join(re.findall(r"(?m)^\s*(?:\w*_LIST=|VersionMap\[).*", code)))
-    defaults = chips_named_in(
-        "\n".join(re.findall(r"(?mi)^\s*(?:set\s*\(\s*)?SOC_VERSION[= ].*|.*dav-\d.*", code + cmake))
-    )
-    examples = chips_named_in("\n".join(re.findall(r"(?m)^.*(?:run\.sh|cmake|bisheng) .*", readme)))
+    listed = _chips_in_lines(r"\s*(\w*_LIST=|VersionMap\[)", code)
+    defaults = _chips_in_lines(r"\s*(set\s*\(\s*|export )?SOC_VERSION[= ]", code if "SOC_VERSION" in code else cmake)
+    defaults += _chips_in_lines(r".*dav-\d", f"{code}\n{cmake}")
+    examples = _chips_in_lines(r".*(run\.sh|cmake|bisheng) ", readme)
     products = [chip_of_architecture(f"dav-{arch}") for arch, name in _PRODUCTS.items() if re.search(name, readme)]
     deliberate = [chip for chip in defaults if chip.arch != _TEMPLATE_ARCH]
     usual = [chip for chip in listed if chip.name == DEFAULT_CHIP]
-    chips = dict.fromkeys([*examples, *deliberate, *products, *usual, *defaults, *listed, *chips_named_in(code)])
+    chips = dict.fromkeys([*examples, *deliberate, *products, *usual, *defaults, *listed, *_chips_named_in(code)])
     accepted = [chip for chip in chips if not listed or chip in listed]
     supported = {chip.arch for chip in products}
     return sorted(accepted, key=lambda chip: chip.arch not in supported)
 
 
-def chips_named_in(text: str) -> list[Chip]:
+def _chips_in_lines(start: str, text: str) -> list[Chip]:
+    return _chips_named_in("\n".join(line for line in text.splitlines() if re.match(start, line)))
+
+
+def _chips_named_in(text: str) -> list[Chip]:
     """Those that glasscore models, in their order."""
     return list(dict.fromkeys(filter(None, map(chip_named, re.findall(CHIP_NAME, text)))))
 

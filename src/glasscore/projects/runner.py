@@ -1,12 +1,13 @@
 """From a folder to one verdict."""
 
 import shlex
+import sys
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from glasscore.findings import Finding, GlasscoreError
-from glasscore.projects.shapes import shape_of
+from glasscore.projects.shapes import Shape, shape_of
 from glasscore.projects.verdict import Check, judge
 from glasscore.projects.workspace import open_workspace
 from glasscore.runtime.options import RunOptions
@@ -29,8 +30,26 @@ def run_project(folder: Path, options: RunOptions, arguments: Sequence[str], cho
     """
     folder = folder.resolve()
     shape = shape_of(folder)
-    if "soc" not in chosen and (declared := shape.declared_chips(folder)):
-        options = replace(options, soc=declared[0].name)
+    declared = () if "soc" in chosen else shape.declared_chips(folder)
+    first_of_family = {chip.family: chip for chip in reversed(declared)}
+    first, *others = [chip.name for chip in declared if chip is first_of_family[chip.family]] or [options.soc]
+    outcome = _run_on(folder, shape, replace(options, soc=first), arguments, chosen)
+    # Projects keep the list of chips of the template that they began from.
+    for soc in others if not arguments and _is_for_another_chip(outcome) else ():
+        print(f"glasscore: the project does not compile for {first}; trying {soc}", file=sys.stderr)
+        other = _run_on(folder, shape, replace(options, soc=soc), arguments, chosen)
+        if other.launches:
+            return other
+    return outcome
+
+
+def _is_for_another_chip(outcome: Outcome) -> bool:
+    return not outcome.launches and any(finding.code == "not-on-chip" for finding in outcome.findings)
+
+
+def _run_on(
+    folder: Path, shape: Shape, options: RunOptions, arguments: Sequence[str], chosen: Collection[str]
+) -> ProjectOutcome:
     with open_workspace(folder, options) as workspace:
         if "auto_sync" in chosen:
             workspace.environment[OVERRIDE_AUTO_SYNC] = "1"

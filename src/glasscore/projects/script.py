@@ -17,8 +17,9 @@ _CUBE_WORK = re.compile(r"\b(Matmul|Mmad|LoadData)\b")
 def run_script(workspace: Workspace, script: Path, arguments: Sequence[str]) -> bool:
     """`script` is in the workspace. Without `arguments`, it runs in npu mode on the workspace's chip."""
     words = arguments or _arguments_for(script, workspace)
-    workspace.command = ["bash", str(script.relative_to(_home_of(script))), *words]
-    return workspace.run(workspace.command, _home_of(script))
+    command = ["bash", str(script.relative_to(_home_of(script))), *words]
+    workspace.command = workspace.command or command
+    return workspace.run(command, _home_of(script))
 
 
 def _home_of(script: Path) -> Path:
@@ -57,7 +58,8 @@ def _spelling_of(chip: Chip, code: str) -> str:
 def _positionals(code: str, folder: Path, chip: Chip, mode: str, soc: str) -> list[str]:
     """Each is known by the variable that the script puts it in, or else taken from the README's example."""
     example = re.search(r"run\.sh((?: +[\w.-]+)+) *(?:`|$)", readme_of(folder), re.MULTILINE)
-    words = dict(enumerate(example[1].split() if example else [], 1))
+    shown = dict(enumerate(example[1].split() if example and "-" not in example[1][:2] else [], 1))
+    words = {}
     kernels = [
         path for path in sorted(folder.glob("*.cpp")) if path.name != "main.cpp" and "__global__" in text_of(path)
     ]
@@ -70,6 +72,6 @@ def _positionals(code: str, folder: Path, chip: Chip, mode: str, soc: str) -> li
     }
     for name, position, default in _POSITIONAL.findall(_FUNCTION.sub("", code)):
         value = next((value for pattern, value in known.items() if re.search(pattern, name, re.IGNORECASE)), "")
-        words[int(position)] = value or words.get(int(position), default)
+        words[int(position)] = value or shown.get(int(position), default)
     last = max((position for position, word in words.items() if word), default=0)
     return [words.get(position, "") for position in range(1, last + 1)]

@@ -26,7 +26,7 @@ def judge(workspace: Workspace) -> tuple[Check, list[Finding]]:
     transcript = workspace.transcript
     if trouble := _trouble(transcript.failures):
         return "unchecked", trouble
-    if any(finding.fatal for finding in workspace.findings):
+    if any(finding.fatal for finding in workspace.findings) or (workspace.options.timing_only and workspace.launches):
         return "unchecked", []
     scripts = [(path, status) for path, status in workspace.python_scripts() if _CHECKING_SCRIPT.search(path.stem)]
     verified = bool(transcript.successes) or any(_checks_by_status(path) for path, _ in scripts)

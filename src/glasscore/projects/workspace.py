@@ -22,7 +22,7 @@ from glasscore.projects.transcript import Transcript
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.process import Child, run_program
 from glasscore.runtime.record import Json
-from glasscore.sdk.environment import variables_of
+from glasscore.sdk.environment import Variables, variables_of
 from glasscore.sdk.tree import make_tree, write_script
 from glasscore.toolchain import cache_dir
 from glasscore.toolchain.cache import key_of
@@ -49,10 +49,12 @@ class Workspace:
         self.command: list[str] = []  # The project's own, if one does everything
         self.exit_code: int | None = 0  # Of the first command that failed
         self._python_log = work / "python.log"
-        prefix = work / "home/Ascend"
-        self.root = make_tree(prefix)
+        home = work / "home"
+        self.root = make_tree(home / "Ascend")
+        for name in ("include", "lib"):
+            (home / name).mkdir()
         self.environment = self._make_environment(work)
-        self._copier = Copier(original, work / "files", prefix)
+        self._copier = Copier(original, work / "files", home)
         self.transcript = Transcript(self._copier.with_original_paths)
         self.folder = self.copy(original)
         self._deadline = time.monotonic() + options.timeout
@@ -104,7 +106,9 @@ class Workspace:
         inherited = {name: value for name, value in os.environ.items() if not _NOT_INHERITED.fullmatch(name)}
         # Beside Python are the cmake and ninja that pip installs.
         inherited["PATH"] = os.pathsep.join([str(tools), *os.get_exec_path(), str(Path(sys.executable).parent)])
-        return variables_of(self.root).applied_to(inherited) | {
+        installed = {"CPATH": "include", "LIBRARY_PATH": "lib", "LD_LIBRARY_PATH": "lib"}
+        search = Variables(prepended={name: str(work / "home" / folder) for name, folder in installed.items()})
+        return variables_of(self.root).applied_to(search.applied_to(inherited)) | {
             "HOME": str(work / "home"),
             "GLASSCORE_CACHE_DIR": str(cache_dir()),
             "PYTHONUSERBASE": site.getuserbase(),

@@ -132,5 +132,3 @@ constexpr int32_t CeilDivision(glasscore::LastResort<int32_t> a, glasscore::Last
 }
 
 }  // namespace AscendC
-
-namespace tik2 = AscendC;

@@ -6,6 +6,7 @@ from pathlib import Path
 from glasscore.chips import Chip
 from glasscore.projects.declared import chips_declared_in
 from glasscore.projects.script import run_script
+from glasscore.projects.shapes import torch_extension
 from glasscore.projects.workspace import Workspace
 
 RANK = 30
@@ -23,7 +24,13 @@ def declared_chips(folder: Path) -> Sequence[Chip]:
 
 
 def run(workspace: Workspace, arguments: Sequence[str]) -> None:
-    run_script(workspace, _script_in(workspace.folder), arguments)
+    script = _script_in(workspace.folder)
+    callers = [path for path in sorted(workspace.folder.glob("*/**/run.sh")) if path != script]
+    if run_script(workspace, script, arguments) and not workspace.launches:
+        # It only built a library. The examples beside it call that.
+        for caller in callers:
+            if not torch_extension.matches(caller.parent):
+                run_script(workspace, caller, ())
 
 
 def _script_in(folder: Path) -> Path:

@@ -11,6 +11,7 @@ from pathlib import Path
 from glasscore.chips import find_chip
 from glasscore.findings import Status, review
 from glasscore.findings.render import print_findings, tally
+from glasscore.runtime.estimates import estimate_line
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.record import RECORD_VARIABLE, read_record
 
@@ -35,6 +36,8 @@ def main(words: Sequence[str]) -> int:
         record = read_record(Path(file.name))
     findings, silenced = review(record.findings, strict=options.strict)
     print_findings(findings)
+    if estimate := estimate_line(record.launches):
+        print(f"glasscore: {estimate}", file=sys.stderr)
     launches = sum(launch["count"] for launch in record.launches)
     checks = "" if options.check else " (checks off)"
     print(f"glasscore: {', '.join(tally(launches, findings, silenced))}{checks}", file=sys.stderr)
