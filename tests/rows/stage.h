@@ -25,7 +25,7 @@ public:
         SetFlag<HardEvent::V_MTE3>(0);
         WaitFlag<HardEvent::V_MTE3>(0);
         for (uint32_t i = 0, at = 0; i < kBuffers && Words(i) != 0; at += Words(i++)) {
-            if (Loads(i)) DataCopy(memory_[at], At<uint16_t>(i), Words(i));
+            if (Stores(i)) DataCopy(memory_[at], At<uint16_t>(i), Words(i));
         }
     }
 
@@ -54,11 +54,11 @@ public:
     }
 
 private:
-    static constexpr uint32_t kBuffers = 8, kScratch = 8, kUsesStack = 9, kUnwritten = 10, kArguments = 11,
-                              kTiling = 24;
+    static constexpr uint32_t kBuffers = 8, kScratch = 8, kUsesStack = 9, kSkipped = 10, kArguments = 11, kTiling = 24;
 
     __aicore__ uint32_t Words(uint32_t index) { return plan_.GetValue(index) / 2; }
-    __aicore__ bool Loads(uint32_t index) { return (plan_.GetValue(kUnwritten) >> index & 1) == 0; }
+    __aicore__ bool Loads(uint32_t index) { return (plan_.GetValue(kSkipped) >> index & 1) == 0; }
+    __aicore__ bool Stores(uint32_t index) { return Loads(index) && Loads(index + kBuffers); }
 
     TPipe pipe_;
     GlobalTensor<uint16_t> memory_;

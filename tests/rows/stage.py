@@ -86,16 +86,13 @@ class Call:
         self.scratch_bytes, *self.tiling = map(int, host.stdout.readline().split())
         return self
 
-    def run(self, kernel, arrays, *arguments, unwritten=()):
+    def run(self, kernel, arrays, *arguments, unwritten=(), unread=()):
         """Returns the arrays as the call left them, having checked that it wrote nothing past their ends."""
         pieces = [padded(np.ascontiguousarray(array).reshape(-1).view(np.uint8)) for array in arrays]
         plan = np.zeros(64, np.uint32)
         plan[: len(pieces)] = [piece.size for piece in pieces]
-        plan[8:11] = (
-            32 if self.scratch.stack else self.scratch_bytes,
-            self.scratch.stack,
-            sum(1 << i for i in unwritten),
-        )
+        skipped = sum(1 << index for index in unwritten) + sum(256 << index for index in unread)
+        plan[8:11] = 32 if self.scratch.stack else self.scratch_bytes, self.scratch.stack, skipped
         for index, value in enumerate(arguments, 11):
             plan[index] = np.float32(value).view(np.uint32) if isinstance(value, float) else value
         plan[24 : 24 + len(self.tiling)] = self.tiling

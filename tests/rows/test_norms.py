@@ -51,12 +51,12 @@ def test_layer_norm(soc, dtype, shape, scratch, source, rng):
     assert np.array_equal(after, src)
 
 
-def test_a_source_that_is_given_up_is_overwritten():
+def test_a_source_that_is_given_up_counts_as_unwritten():
     x, gamma, beta = operands(np.random.default_rng(1), (5, 40), np.float32)
     arrays = [x, blank(5, np.float32), blank(5, np.float32), x, gamma, beta]
-    y, _, _, after, *_ = Call(SOURCE).tile("LayerNorm", np.float32, 1, 5, 40, 40).run("layer_reusing", arrays, 3)
-    assert_close(y, standardized(x)[0] * gamma + beta)
-    assert not np.array_equal(after, x)
+    call = Call(SOURCE).tile("LayerNorm", np.float32, 1, 5, 40, 40)
+    assert_close(call.run("layer_reusing", arrays, 0)[0], standardized(x)[0] * gamma + beta)
+    assert [finding.code for finding in findings_of(lambda: call.run("layer_reusing", arrays, 3))] == ["uninitialized"]
 
 
 @given(chips, st.sampled_from(["float16", "float32", "mixed", "bare"]), shapes(widest=4200), scratches, generators)

@@ -68,9 +68,10 @@ def test_patterns(function, reference, dtype, values, shape, axis, reuses, scrat
     x = values(rng, shape).astype(dtype)
     src = padded(x, 0 if function == "ReduceAll" else 77)
     call = Call(SOURCE, A2, scratch).tile("Pattern", dtype, *shape, 1 - axis, reuses, function == "ReduceProd")
-    result, after = call.run(named(function, dtype), [blank(shape[1 - axis], dtype), src], *shape, axis, reuses)
+    arrays = [blank(shape[1 - axis], dtype), src]
+    result, after = call.run(named(function, dtype), arrays, *shape, axis, reuses, unread=[1] * reuses)
     np.testing.assert_allclose(result, reference(x.astype(np.float64), axis), 2e-5)
-    assert reuses or np.array_equal(after, src)
+    assert np.array_equal(after, src)
 
 
 def test_sum_names_rows_that_are_not_padded():

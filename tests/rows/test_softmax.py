@@ -180,7 +180,7 @@ def first_fault(call, kernel, buffers, *shape):
     ("kernel", "buffers", "shape", "expected"),
     [
         ("plain_float32", [512, 64, 64, 512], (8, 60, 8, 60), "bad-parameter: SoftMax: srcK is 60"),
-        ("plain_float32", [512, 64, 64, 512], (8, 64, 8, 65), "bad-parameter: SoftMax: oriSrcK is 65"),
+        ("plain_float32", [512, 64, 64, 512], (8, 64, 8, 65), "bad-parameter: `oriSrcK` of SoftMax is 65"),
         ("plain_float32", [512, 64, 64, 512], (0, 0, 0, 0), "bad-parameter: SoftMax: the shape is empty"),
         ("plain_float32", [512, 64, 64, 512], (2**31, 2**31, 1, 1), "bad-parameter: SoftMax: the shape gives"),
         ("plain_float32", [512, 8, 64, 512], (8, 64, 8, 64), "local-out-of-bounds: SoftMax"),

@@ -6,18 +6,19 @@ namespace glasscore {
 using namespace library;
 
 // With n = (x - mean) * rstd, g = dy * gamma and t = g - n * mean(g * n), the manual's formula is rstd * (t - mean(t)).
-void rt::LayerNormGrad(const NormGradTensors& tensors, const NormRows& shape, float epsilon, TmpBuffer tmp, Site site)
+void rt::LayerNormGrad(const NormGradTensors& tensors, const NormRows& shape, const NormOptions& options, TmpBuffer tmp,
+                       Site site)
 {
     RowSteps steps("LayerNormGrad", site);
     if (!steps.Runs() || !CheckRows(steps, shape, tensors.x.type)) return;
-    const auto matrix = [&](const char* name, Local tensor) {
-        return steps.Use(name, tensor, shape.rows, shape.columns);
-    };
-    const Grid pdX = matrix("outputPdX", tensors.pdX), resForGamma = matrix("resForGamma", tensors.resForGamma);
-    const Grid dy = matrix("inputDy", tensors.dy), x = matrix("inputX", tensors.x);
-    const Statistic variances = Statistic::Use(steps, "inputVariance", tensors.variance, shape.rows);
-    const Statistic means = Statistic::Use(steps, "inputMean", tensors.mean, shape.rows);
-    const Span gamma = steps.Use("inputGamma", tensors.gamma, shape.columns);
+
+    const Grid pdX = steps.Output("outputPdX", tensors.pdX, shape.rows, shape.columns);
+    const Grid resForGamma = steps.Output("resForGamma", tensors.resForGamma, shape.rows, shape.columns);
+    const Grid dy = steps.Input("inputDy", tensors.dy, shape.rows, shape.columns);
+    const Grid x = steps.Input("inputX", tensors.x, shape.rows, shape.columns);
+    const Statistic variances = Statistic::Use(steps, Access::Read, "inputVariance", tensors.variance, shape.rows);
+    const Statistic means = Statistic::Use(steps, Access::Read, "inputMean", tensors.mean, shape.rows);
+    const Span gamma = steps.Input("inputGamma", tensors.gamma, shape.columns);
     if (!steps.Ready()) return;
 
     RowBatch batch(steps, tmp, {x.rows, shape.columns, scratch::kLayerNormGradTiles, shape.rowsAtOnce});
@@ -25,7 +26,7 @@ void rt::LayerNormGrad(const NormGradTensors& tensors, const NormRows& shape, fl
         const Grid n = batch.Tile(0), t = batch.Tile(1), product = batch.Tile(2);
         const Span rstd = batch.Vector(0), value = batch.Vector(1);
         batch.Load(value, variances);
-        InverseDeviation(steps, rstd, value, epsilon);
+        InverseDeviation(steps, rstd, value, options.epsilon);
         batch.Load(value, means);
         const Grid inputs = batch.Load(x, 0), gradients = batch.Load(dy, 1);
         steps.Apply(VectorOp::Sub, n, inputs, batch.Spread(value));
@@ -42,18 +43,19 @@ void rt::LayerNormGrad(const NormGradTensors& tensors, const NormRows& shape, fl
         batch.Store(resForGamma, n);
         batch.Store(pdX, t);
     }
+    if (options.reusesSource && x.Type() == DType::Float) steps.GiveUp("inputX", x.Flat());
 }
 
 void rt::LayerNormGradBeta(Local pdGamma, Local pdBeta, Local resForGamma, Local dy, const NormRows& shape,
-                           TmpBuffer tmp, Site site)
+                           bool reusesSource, TmpBuffer tmp, Site site)
 {
     RowSteps steps("LayerNormGradBeta", site);
     if (!steps.Runs() || !CheckRows(steps, shape, dy.type)) return;
     const uint32_t columns = shape.columns;
-    const Span gammaResult = steps.Use("outputPdGamma", pdGamma, columns);
-    const Span betaResult = steps.Use("outputPdBeta", pdBeta, columns);
-    const Grid normalized = steps.Use("resForGamma", resForGamma, shape.rows, columns);
-    const Grid gradients = steps.Use("inputDy", dy, shape.rows, columns);
+    const Span gammaResult = steps.Output("outputPdGamma", pdGamma, columns);
+    const Span betaResult = steps.Output("outputPdBeta", pdBeta, columns);
+    const Grid normalized = steps.Input("resForGamma", resForGamma, shape.rows, columns);
+    const Grid gradients = steps.Input("inputDy", dy, shape.rows, columns);
     if (!steps.Ready()) return;
 
     Workspace workspace(steps, tmp);
@@ -77,6 +79,7 @@ void rt::LayerNormGradBeta(Local pdGamma, Local pdBeta, Local resForGamma, Local
     });
     steps.Convert(gammaResult, gammaSum);
     steps.Convert(betaResult, betaSum);
+    if (reusesSource && dy.type == DType::Float) steps.GiveUp("inputDy", gradients.Flat());
 }
 
 }  // namespace glasscore

@@ -24,14 +24,15 @@ public:
                  const NormOptions& options)
         : steps_(steps), kind_(kind), shape_(shape), options_(options)
     {
-        output_ = steps.Use("output", tensors.output, shape.rows, shape.columns);
-        x_ = steps.Use("inputX", tensors.x, shape.rows, shape.columns);
-        residual_ = steps.Use("gxLocal", tensors.residual, shape.rows, shape.columns);
-        mean_ = Statistic::Use(steps, "the mean", tensors.mean, shape.rows);
-        variance_ = Statistic::Use(steps, "the variance", tensors.variance, shape.rows);
-        rstd_ = Statistic::Use(steps, "outputRstd", tensors.rstd, shape.rows);
+        output_ = steps.Output("output", tensors.output, shape.rows, shape.columns);
+        x_ = steps.Input("inputX", tensors.x, shape.rows, shape.columns);
+        residual_ = steps.Input("gxLocal", tensors.residual, shape.rows, shape.columns);
+        const Access moments = kind == NormKind::Normalize ? Access::Read : Access::Write;
+        mean_ = Statistic::Use(steps, moments, "the mean", tensors.mean, shape.rows);
+        variance_ = Statistic::Use(steps, moments, "the variance", tensors.variance, shape.rows);
+        rstd_ = Statistic::Use(steps, Access::Write, "outputRstd", tensors.rstd, shape.rows);
         const bool mayShare = kind == NormKind::Layer || kind == NormKind::Rms || options.reusesSource;
-        if (!mayShare) steps.Apart("output", output_.Flat(), "inputX", x_.Flat());
+        if (!mayShare) steps.ShouldBeApart("output", output_.Flat(), "inputX", x_.Flat());
         steps.Require(steps.SameOrApart("output", output_.Flat(), "inputX", x_.Flat()));
     }
 
@@ -47,8 +48,7 @@ public:
         const Grid y = batch.Target(output_, 1);
         const Span mean = batch.Vector(0), variance = batch.Vector(1), rstd = batch.Vector(2);
         Grid x = batch.Load(x_, 1);
-        // A source that the kernel has given up is really overwritten, so that a later use of it goes wrong here too.
-        const Grid squares = options_.reusesSource && x.tensor.address != y.tensor.address ? x : batch.Tile(0);
+        const Grid squares = batch.Tile(0);
         if (kind_ == NormKind::Deep) {
             const Grid scaled = x_.Type() == DType::Float ? squares : x;
             steps_.Apply(VectorOp::Mul, scaled, x, options_.alpha);
@@ -77,6 +77,12 @@ public:
         return y;
     }
 
+    // Only float rows are ever worked on where they lie.
+    void Finish()
+    {
+        if (options_.reusesSource && x_.Type() == DType::Float) steps_.GiveUp("inputX", x_.Flat());
+    }
+
 private:
     RowSteps& steps_;
     NormKind kind_;
@@ -89,8 +95,8 @@ private:
 // A float gamma beside half data is padded only to its own blocks.
 Span UseSharedRow(RowSteps& steps, const char* name, Local row, DType data, const NormRows& shape)
 {
-    return steps.Use(name, row,
-                     row.type == data ? shape.columns : RoundUp(shape.validColumns, LanesPerBlock(row.type)));
+    return steps.Input(name, row,
+                       row.type == data ? shape.columns : RoundUp(shape.validColumns, LanesPerBlock(row.type)));
 }
 
 // Scales and shifts `values` by one element of gamma and beta.
@@ -124,6 +130,7 @@ void rt::NormalizeRows(NormKind kind, const NormTensors& tensors, const NormRows
         if (beta.count != 0) steps.Apply(VectorOp::Add, y.Left(beta.count), y, batch.LoadShared(beta, 0));
         batch.Store(standardizer.Output(), y);
     }
+    standardizer.Finish();
 }
 
 void rt::GroupNorm(const NormTensors& tensors, const AscendC::tiling::GroupNormTiling& tiling,
@@ -142,7 +149,8 @@ void rt::GroupNorm(const NormTensors& tensors, const AscendC::tiling::GroupNormT
     const NormRows shape{uint64_t{tiling.n} * tiling.g, length, length, tiling.bsCurLength};
     if (!CheckRows(steps, shape, tensors.x.type)) return;
     Standardizer standardizer(steps, NormKind::Layer, tensors, shape, options);
-    const Span gamma = steps.Use("gamma", tensors.gamma, tiling.c), beta = steps.Use("beta", tensors.beta, tiling.c);
+    const Span gamma = steps.Input("gamma", tensors.gamma, tiling.c),
+               beta = steps.Input("beta", tensors.beta, tiling.c);
     if (!steps.Ready()) return;
 
     RowBatch batch(steps, tmp, standardizer.Batches());
@@ -154,6 +162,7 @@ void rt::GroupNorm(const NormTensors& tensors, const AscendC::tiling::GroupNormT
         }
         batch.Store(standardizer.Output(), y);
     }
+    standardizer.Finish();
     steps.Order(Pipe::S, Pipe::V);
 }
 
@@ -164,11 +173,11 @@ void rt::BatchNorm(const NormTensors& tensors, const AscendC::tiling::BatchNormT
     const DType type = tensors.x.type;
     const uint32_t rows = tiling.originalBLength, columns = tiling.meanVarSize, unit = LanesPerBlock(type);
     if (!steps.Runs() || !CheckRows(steps, {rows, columns, columns, 0, basicBlock}, type) || rows == 0) return;
-    const Grid output = steps.Use("output", tensors.output, rows, columns),
-               x = steps.Use("inputX", tensors.x, rows, columns);
-    const Span mean = steps.Use("outputMean", tensors.mean, columns);
-    const Span variance = steps.Use("outputVariance", tensors.variance, columns);
-    const Span gamma = steps.Use("gamma", tensors.gamma, rows), beta = steps.Use("beta", tensors.beta, rows);
+    const Grid output = steps.Output("output", tensors.output, rows, columns),
+               x = steps.Input("inputX", tensors.x, rows, columns);
+    const Span mean = steps.Output("outputMean", tensors.mean, columns);
+    const Span variance = steps.Output("outputVariance", tensors.variance, columns);
+    const Span gamma = steps.Input("gamma", tensors.gamma, rows), beta = steps.Input("beta", tensors.beta, rows);
     if (!steps.Ready() || !steps.SameOrApart("output", output.Flat(), "inputX", x.Flat())) return;
 
     Workspace workspace(steps, tmp);

@@ -18,13 +18,6 @@ const char* ApiName(SoftmaxKind kind)
     return kNames[static_cast<size_t>(kind)];
 }
 
-void Warn(const RowSteps& steps, const std::string& what, const std::string& help)
-{
-    if (Finding* finding = steps.core().Report("bad-parameter", Severity::Warning, steps.site())) {
-        finding->Says(Text(steps.api(), ": ", what)).Help(help);
-    }
-}
-
 // Rows and columns of a ShapeInfo. NZ extents end in W1, H1, H0, W0.
 std::pair<uint32_t, uint32_t> AsMatrix(const uint32_t* extents, uint32_t rank, bool nz)
 {
@@ -52,8 +45,9 @@ SoftMaxShapeInfo FindShape(const RowSteps& steps, const SoftmaxLayout& layout, L
         return {rows, columns, hasOriginal ? validRows : rows, hasOriginal ? validColumns : columns};
     }
     if (layout.tiledColumns != 0) {
-        Warn(steps, "neither softmaxShapeInfo nor srcTensor has a shape, so the tiling's is used",
-             "pass `{srcM, srcK, oriSrcM, oriSrcK}`: the manual does not say that the chip falls back on the tiling");
+        steps.Warn(
+            "neither softmaxShapeInfo nor srcTensor has a shape, so the tiling's is used",
+            "pass `{srcM, srcK, oriSrcM, oriSrcK}`: the manual does not say that the chip falls back on the tiling");
     }
     return {layout.tiledRows, layout.tiledColumns, layout.tiledRows, layout.tiledColumns};
 }
@@ -86,10 +80,9 @@ Plan PlanRows(RowSteps& steps, const SoftmaxLayout& layout, Local src, uint32_t 
         steps.CheckBasicBlock(shape.srcM, shape.srcK, LanesPerRepeat(src.type));
     }
     if (!tiled && !config.isCheckTiling && !constant && config.mode == SoftmaxMode::SOFTMAX_NORMAL) {
-        Warn(steps,
-             Text("the tiling is for ", layout.tiledRows, " x ", layout.tiledColumns, ", but the shape is ", shape.srcM,
-                  " x ", shape.srcK),
-             "make the tiling for this shape, or leave config.isCheckTiling true so that the call does");
+        steps.Warn(Text("the tiling is for ", layout.tiledRows, " x ", layout.tiledColumns, ", but the shape is ",
+                        shape.srcM, " x ", shape.srcK),
+                   "make the tiling for this shape, or leave config.isCheckTiling true so that the call does");
     }
     const uint32_t tiles = extraTiles + (layout.nz ? 1 : scratch::SoftmaxTiles(BytesOf(src.type, 1)));
     return {{shape.srcM, shape.srcK, tiles, tiled && !layout.nz ? layout.rowsAtOnce : 0, layout.nz}, shape.oriSrcK};
@@ -100,18 +93,18 @@ public:
     Forward(RowSteps& steps, SoftmaxKind kind, const SoftmaxTensors& tensors, const Plan& plan, bool blocks)
         : steps_(steps), kind_(kind), validColumns_(plan.validColumns)
     {
-        const auto statistic = [&](const char* name, Local tensor) {
-            return Statistic::Use(steps, name, tensor, plan.batch.rows, blocks);
+        const auto statistic = [&](Access access, const char* name, Local tensor) {
+            return Statistic::Use(steps, access, name, tensor, plan.batch.rows, blocks);
         };
-        dst_ = steps.Use("dstTensor", tensors.dst, plan.batch.rows, plan.batch.columns);
-        src_ = steps.Use("srcTensor", tensors.src, plan.batch.rows, plan.batch.columns);
-        sum_ = statistic("sumTensor", tensors.sum);
-        max_ = statistic("maxTensor", tensors.max);
-        expMax_ = statistic("expMaxTensor", tensors.expMax);
-        inSum_ = statistic("inSumTensor", tensors.inSum);
-        inMax_ = statistic("inMaxTensor", tensors.inMax);
-        reduceMax_ = statistic("outReduceMax", tensors.reduceMax);
-        if (kind == SoftmaxKind::Log) steps.Apart("dstTensor", dst_.Flat(), "srcTensor", src_.Flat());
+        dst_ = steps.Output("dstTensor", tensors.dst, plan.batch.rows, plan.batch.columns);
+        src_ = steps.Input("srcTensor", tensors.src, plan.batch.rows, plan.batch.columns);
+        sum_ = statistic(Access::Write, "sumTensor", tensors.sum);
+        max_ = statistic(Access::Write, "maxTensor", tensors.max);
+        expMax_ = statistic(Access::Write, "expMaxTensor", tensors.expMax);
+        inSum_ = statistic(Access::Read, "inSumTensor", tensors.inSum);
+        inMax_ = statistic(Access::Read, "inMaxTensor", tensors.inMax);
+        reduceMax_ = statistic(Access::Write, "outReduceMax", tensors.reduceMax);
+        if (kind == SoftmaxKind::Log) steps.ShouldBeApart("dstTensor", dst_.Flat(), "srcTensor", src_.Flat());
         steps.Require(steps.SameOrApart("dstTensor", dst_.Flat(), "srcTensor", src_.Flat()));
     }
 
@@ -197,9 +190,9 @@ void rt::SoftmaxGrad(const char* api, Local dst, Local grad, Local src, bool fro
     RowSteps steps(api, site);
     if (!steps.Runs()) return;
     const auto [shape, validColumns] = PlanRows(steps, layout, src, 1);
-    const Grid result = steps.Use("dstTensor", dst, shape.rows, front ? LanesPerBlock(dst.type) : shape.columns);
-    const Grid gradients = steps.Use("gradTensor", grad, shape.rows, shape.columns);
-    const Grid outputs = steps.Use("srcTensor", src, shape.rows, shape.columns);
+    const Grid result = steps.Output("dstTensor", dst, shape.rows, front ? LanesPerBlock(dst.type) : shape.columns);
+    const Grid gradients = steps.Input("gradTensor", grad, shape.rows, shape.columns);
+    const Grid outputs = steps.Input("srcTensor", src, shape.rows, shape.columns);
     if (!steps.Ready()) return;
 
     RowBatch batch(steps, tmp, shape);
@@ -224,8 +217,9 @@ bool rt::AdjustSoftmax(Local result, Local max, const SoftMaxShapeInfo& shape, c
 {
     RowSteps steps("AdjustSoftMaxRes", site);
     if (!steps.Runs() || !CheckShape(steps, shape, result.type, adjustment.nz)) return false;
-    const Grid rows = steps.Use("softMaxRes", result, shape.srcM, shape.srcK);
-    const Statistic maxima = Statistic::Use(steps, "maxTensor", max, shape.oriSrcM, !adjustment.denseMaxima);
+    const Grid rows = steps.Output("softMaxRes", result, shape.srcM, shape.srcK);
+    const Statistic maxima =
+        Statistic::Use(steps, Access::Read, "maxTensor", max, shape.oriSrcM, !adjustment.denseMaxima);
     if (!steps.Ready()) return false;
 
     const uint32_t wanted = max.type == DType::Half ? adjustment.from & UINT16_MAX : adjustment.from;

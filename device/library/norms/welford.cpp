@@ -16,11 +16,11 @@ void rt::WelfordUpdate(const Moments& output, const Moments& input, Local x, con
         return;
     }
     const uint32_t length = copiesRest ? para.abLength : para.abComputeLength;
-    const Span newMean = steps.Use("outputMean", output.mean, length);
-    const Span newSquares = steps.Use("outputVariance", output.variance, length);
-    const Span mean = steps.Use("inputMean", input.mean, length),
-               squares = steps.Use("inputVariance", input.variance, length);
-    const Span values = steps.Use("inputX", x, para.abComputeLength);
+    const Span newMean = steps.Output("outputMean", output.mean, length);
+    const Span newSquares = steps.Output("outputVariance", output.variance, length);
+    const Span mean = steps.Input("inputMean", input.mean, length),
+               squares = steps.Input("inputVariance", input.variance, length);
+    const Span values = steps.Input("inputX", x, para.abComputeLength);
     if (!steps.Ready()) return;
 
     Workspace workspace(steps, tmp);
@@ -61,11 +61,11 @@ void rt::WelfordFinalize(const Moments& output, const Moments& input, Local coun
                                     "headCountLength + tailCountLength") &&
                       steps.InRange(para.tailCount, 1, UINT32_MAX, "tailCount"));
     }
-    const Statistic meanResult = Statistic::Use(steps, "outputMean", output.mean, 1);
-    const Statistic varianceResult = Statistic::Use(steps, "outputVariance", output.variance, 1);
-    const Grid means = steps.Use("inputMean", input.mean, 1, length),
-               squares = steps.Use("inputVariance", input.variance, 1, length);
-    const Span laneCounts = steps.Use("counts", counts, length);
+    const Statistic meanResult = Statistic::Use(steps, Access::Write, "outputMean", output.mean, 1);
+    const Statistic varianceResult = Statistic::Use(steps, Access::Write, "outputVariance", output.variance, 1);
+    const Grid means = steps.Input("inputMean", input.mean, 1, length),
+               squares = steps.Input("inputVariance", input.variance, 1, length);
+    const Span laneCounts = steps.Input("counts", counts, length);
     if (!steps.Ready()) return;
 
     RowBatch batch(steps, tmp, {1, length, scratch::kWelfordFinalizeTiles});

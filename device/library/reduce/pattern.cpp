@@ -99,15 +99,18 @@ void rt::ReduceByPattern(const PatternReduce& how, Local dst, Local src, TmpBuff
     if (!how.innerPadded && padded != columns) {
         steps.Refuse("srcInnerPad is false, which this chip cannot do", "pad each row to 32 bytes, and pass true");
     }
-    const Span results = steps.Use("dstTensor", dst, how.alongRows ? rows : columns);
-    const Grid matrix = steps.Use("srcTensor", src, rows, padded).Left(columns);
+    const Span results = steps.Output("dstTensor", dst, how.alongRows ? rows : columns);
+    const Grid matrix = steps.Input("srcTensor", src, rows, padded).Left(columns);
     if (!steps.Ready()) return;
-    steps.Apart("dstTensor", results, "srcTensor", matrix.Flat());
+    steps.ShouldBeApart("dstTensor", results, "srcTensor", matrix.Flat());
 
     Workspace workspace(steps, tmp);
     (how.alongRows ? ReduceAlong : ReduceDown)(steps, workspace, how, results, matrix);
     steps.CheckApartFrom(workspace);
     if (how.reduction == Reduction::Mean) steps.Mul(results, results, 1.0 / (how.alongRows ? columns : rows));
+    // A source that one instruction reduces gives no reason to overwrite it.
+    const bool folded = how.alongRows ? columns > LanesPerRepeat(src.type) : rows > 1;
+    if (how.reusesSource && folded) steps.GiveUp("srcTensor", matrix.Flat());
 }
 
 }  // namespace glasscore

@@ -12,11 +12,12 @@ struct Operands {
     {
         steps.Require(steps.MultipleOf(shape.inner, LanesPerBlock(srcTensor.type), "inner") &&
                       steps.InRange(shape.n, 1, shape.inner, "n"));
-        dst = steps.Use("dstTensor", dstTensor, shape.outter);
-        src = steps.Use("srcTensor", srcTensor, shape.outter, shape.inner).Left(shape.n);
+        dst = steps.Output("dstTensor", dstTensor, shape.outter);
+        src = steps.Input("srcTensor", srcTensor, shape.outter, shape.inner).Left(shape.n);
         // The last row's padding is never read.
         if (src.rows != 0) {
-            steps.Apart("dstTensor", dst, "srcTensor", src.Flat().First((src.rows - 1) * src.stride + src.columns));
+            steps.ShouldBeApart("dstTensor", dst, "srcTensor",
+                                src.Flat().First((src.rows - 1) * src.stride + src.columns));
         }
     }
 
@@ -80,8 +81,8 @@ void rt::ReduceXorSum(Local dst, Local src0, Local src1, uint32_t count, TmpBuff
 {
     RowSteps steps("ReduceXorSum", site);
     if (!steps.Runs() || count == 0) return;
-    const Span result = steps.Use("dstTensor", dst, 1);
-    const Span a = steps.Use("src0Tensor", src0, count), b = steps.Use("src1Tensor", src1, count);
+    const Span result = steps.Output("dstTensor", dst, 1);
+    const Span a = steps.Input("src0Tensor", src0, count), b = steps.Input("src1Tensor", src1, count);
     if (!steps.Ready()) return;
     steps.Apart("dstTensor", result, "src0Tensor", a);
     steps.Apart("dstTensor", result, "src1Tensor", b);

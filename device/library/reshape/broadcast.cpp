@@ -69,8 +69,8 @@ void rt::Broadcast(Local dst, Local src, const BroadcastShapes& shapes, TmpBuffe
                                  " along axis ", shapes.axis),
                             "srcShape must be 1 along `axis`, and equal dstShape along the other");
     }
-    const Grid target = steps.Use("dstLocal", dst, rows, columns);
-    const Span source = steps.Use("srcLocal", src, uint64_t{srcRows} * srcColumns);
+    const Grid target = steps.Output("dstLocal", dst, rows, columns);
+    const Span source = steps.Input("srcLocal", src, uint64_t{srcRows} * srcColumns);
     if (!steps.Ready() || !steps.Apart("dstLocal", target.Flat(), "srcLocal", source)) return;
 
     const Grid flat = Grid::Dense(target.Flat(), 1, rows * columns);

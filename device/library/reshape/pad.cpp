@@ -22,7 +22,8 @@ void rt::Pad(Local dst, Local src, const PadParams& params, const AscendC::tilin
     }
     const uint32_t left = params.leftPad, right = params.rightPad;
     if (aligned && right != room) steps.core().Unsupported(site, "a Pad of only some of a row's spare columns");
-    const Grid target = steps.Use("dstTensor", dst, rows, padded), source = steps.Use("srcTensor", src, rows, width);
+    const Grid target = steps.Output("dstTensor", dst, rows, padded),
+               source = steps.Input("srcTensor", src, rows, width);
     if (!steps.Ready()) return;
 
     if (aligned) {
@@ -46,8 +47,8 @@ void rt::UnPad(Local dst, Local src, const UnPadParams& params, const AscendC::t
         return;
     }
     const uint32_t kept = width - params.rightPad;
-    const Span target = steps.Use("dstTensor", dst, uint64_t{rows} * kept);
-    const Grid source = steps.Use("srcTensor", src, rows, width);
+    const Span target = steps.Output("dstTensor", dst, uint64_t{rows} * kept);
+    const Grid source = steps.Input("srcTensor", src, rows, width);
     if (steps.Ready()) PackRows(steps, Workspace(steps, tmp), target, source.Left(kept));
 }
 

@@ -78,8 +78,8 @@ void rt::TransposeLayout(Local dst, Local src, TransposeType type, const Tiling&
     }
     if (matrix) {
         steps.Require(steps.MultipleOf(tiling.rows, kTile, "H") && steps.MultipleOf(tiling.columns, kTile, "W"));
-        const Grid target = steps.Use("dst", dst, tiling.columns, tiling.rows);
-        const Grid source = steps.Use("src", src, tiling.rows, tiling.columns);
+        const Grid target = steps.Output("dst", dst, tiling.columns, tiling.rows);
+        const Grid source = steps.Input("src", src, tiling.rows, tiling.columns);
         if (steps.Ready() && steps.Apart("dst", target.Flat(), "src", source.Flat()))
             TransposeMatrix(steps, target, source);
         return;
@@ -90,8 +90,8 @@ void rt::TransposeLayout(Local dst, Local src, TransposeType type, const Tiling&
     }
     const double elements = 1.0 * tiling.heads * tiling.rows * tiling.columns;
     const auto perBatch = static_cast<uint32_t>(std::min<double>(elements, UINT32_MAX));
-    const Grid target = steps.Use("dst", dst, tiling.batches, perBatch),
-               source = steps.Use("src", src, tiling.batches, perBatch);
+    const Grid target = steps.Output("dst", dst, tiling.batches, perBatch),
+               source = steps.Input("src", src, tiling.batches, perBatch);
     if (steps.Ready() && steps.Apart("dst", target.Flat(), "src", source.Flat())) {
         MoveHeads(steps, tmp, type, target, source, tiling);
     }

@@ -21,10 +21,11 @@ struct Statistic {
     Span span;
     uint32_t lanes = 1;
 
-    static Statistic Use(RowSteps& steps, const char* name, Local tensor, uint64_t rows, bool blocks = false)
+    static Statistic Use(RowSteps& steps, Access access, const char* name, Local tensor, uint64_t rows,
+                         bool blocks = false)
     {
         const uint32_t lanes = blocks ? LanesPerBlock(tensor.type) : 1;
-        return {steps.Use(name, tensor, rows * lanes), lanes};
+        return {steps.Use(access, name, tensor, rows * lanes), lanes};
     }
     bool Given() const { return !Absent(span.tensor); }
 };

@@ -1,6 +1,7 @@
 #include "library/rows/row_steps.h"
 
 #include <cstring>
+#include <utility>
 
 #include "glasscore/abi/gather.h"
 #include "glasscore/tiling/softmax_plan.h"
@@ -81,7 +82,7 @@ const char* ReduceName(ReduceType type)
 
 }  // namespace
 
-Span RowSteps::Use(const char* name, Local tensor, uint64_t count)
+Span RowSteps::Use(Access access, const char* name, Local tensor, uint64_t count)
 {
     if (Absent(tensor) || !Ready()) return {tensor};
     if (count > kMaxElements) {
@@ -89,20 +90,20 @@ Span RowSteps::Use(const char* name, Local tensor, uint64_t count)
         return {tensor};
     }
     const Span span{tensor, static_cast<uint32_t>(count)};
-    Require(Usable(name, span));
-    used_.at(usedCount_++) = {name, span};
+    Require(Usable(name, span, access));
+    used_.at(usedCount_++) = {name, span, access};
     return span;
 }
 
-Grid RowSteps::Use(const char* name, Local tensor, uint64_t rows, uint32_t columns)
+Grid RowSteps::Use(Access access, const char* name, Local tensor, uint64_t rows, uint32_t columns)
 {
-    const Span span = Use(name, tensor, std::min(rows, kMaxElements + 1) * columns);
+    const Span span = Use(access, name, tensor, std::min(rows, kMaxElements + 1) * columns);
     return Grid::Dense(span, span.count == 0 ? 0 : static_cast<uint32_t>(rows), columns);
 }
 
 void RowSteps::CheckApartFrom(const Workspace& workspace) const
 {
-    for (size_t i = 0; i < usedCount_; i++) workspace.Apart(used_[i].first, used_[i].second);
+    for (size_t i = 0; i < usedCount_; i++) workspace.Apart(used_[i].name, used_[i].span);
 }
 
 void RowSteps::Refuse(const std::string& what, const std::string& help)
@@ -111,6 +112,32 @@ void RowSteps::Refuse(const std::string& what, const std::string& help)
     if (Finding* finding = core().Report("bad-parameter", Severity::Error, site())) {
         finding->Says(Text(api(), ": ", what)).Help(help);
     }
+}
+
+void RowSteps::Warn(const std::string& what, const std::string& help) const
+{
+    if (Finding* finding = core().Report("bad-parameter", Severity::Warning, site())) {
+        finding->Says(Text(api(), ": ", what)).Help(help);
+    }
+}
+
+void RowSteps::ShouldBeApart(const char* dstName, Span dst, const char* srcName, Span src) const
+{
+    if (dst.count != 0 && dst.tensor.address == src.tensor.address) {
+        Warn(Text(dstName, " is ", srcName, ", which the manual does not allow"),
+             Text("give ", dstName, " a buffer of its own"));
+    } else {
+        Apart(dstName, dst, srcName, src);
+    }
+}
+
+void RowSteps::GiveUp(const char* name, Span source)
+{
+    const auto bytesOf = [](Span span) { return ByteRange{span.tensor.address, span.tensor.address + span.Bytes()}; };
+    const bool holdsOutput = std::any_of(used_.begin(), used_.begin() + usedCount_, [&](const Used& used) {
+        return used.access == Access::Write && bytesOf(used.span).Overlaps(bytesOf(source));
+    });
+    if (!holdsOutput) Spoil(name, source);
 }
 
 void RowSteps::CheckBasicBlock(uint64_t rows, uint32_t columns, uint32_t leastColumns) const

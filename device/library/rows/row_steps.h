@@ -2,7 +2,6 @@
 #pragma once
 
 #include <array>
-#include <utility>
 
 #include "glasscore/abi/reduce.h"
 #include "library/rows/grid.h"
@@ -20,14 +19,31 @@ public:
     using Steps::Steps;
 
     // Checks one of the user's tensors. After a fault here or in Require, the call must do nothing: see Ready.
-    Span Use(const char* name, Local tensor, uint64_t count);
-    Grid Use(const char* name, Local tensor, uint64_t rows, uint32_t columns);
+    Span Use(Access access, const char* name, Local tensor, uint64_t count);
+    Grid Use(Access access, const char* name, Local tensor, uint64_t rows, uint32_t columns);
+    Span Input(const char* name, Local tensor, uint64_t count) { return Use(Access::Read, name, tensor, count); }
+    Span Output(const char* name, Local tensor, uint64_t count) { return Use(Access::Write, name, tensor, count); }
+    Grid Input(const char* name, Local tensor, uint64_t rows, uint32_t columns)
+    {
+        return Use(Access::Read, name, tensor, rows, columns);
+    }
+    Grid Output(const char* name, Local tensor, uint64_t rows, uint32_t columns)
+    {
+        return Use(Access::Write, name, tensor, rows, columns);
+    }
+
     bool Require(bool holds) { return (ready_ = ready_ && holds); }
     bool Ready() const { return ready_; }
     // Reports each tensor in use that overlaps what has been taken from the workspace.
     void CheckApartFrom(const Workspace& workspace) const;
     // Reports `bad-parameter`, as an error that leaves the call not ready.
     void Refuse(const std::string& what, const std::string& help);
+    void Warn(const std::string& what, const std::string& help) const;
+    // For an overlap that the manual forbids. Starting at one address is only a warning, since the result is right
+    // here.
+    void ShouldBeApart(const char* dstName, Span dst, const char* srcName, Span src) const;
+    // The kernel has let the call overwrite a source: unless an output lies there, it counts as unwritten from now.
+    void GiveUp(const char* name, Span source);
     void CheckBasicBlock(uint64_t rows, uint32_t columns, uint32_t leastColumns = 64) const;
 
     // Whether the chip's support entry lists the word. Both must be literals.
@@ -52,7 +68,13 @@ public:
 private:
     static constexpr size_t kMaxTensors = 8;
 
-    std::array<std::pair<const char*, Span>, kMaxTensors> used_;
+    struct Used {
+        const char* name;
+        Span span;
+        Access access;
+    };
+
+    std::array<Used, kMaxTensors> used_{};
     size_t usedCount_ = 0;
     bool ready_ = true;
 };

@@ -21,7 +21,7 @@ Local rt::ConcatForSort(Local src, Local tmp, int32_t repeats, Site site)
     Sorter sorter(steps, src.type);
     if (!sorter.UsesProposals()) return src;
     const uint32_t count = RecordsIn(steps, sorter, repeats);
-    const Span proposals = steps.Use("tmp", tmp, sorter.Elements(count)), scores = steps.Use("src", src, count);
+    const Span proposals = steps.Output("tmp", tmp, sorter.Elements(count)), scores = steps.Input("src", src, count);
     if (steps.Ready()) sorter.PutScores(proposals, scores);
     return tmp;
 }
@@ -33,9 +33,9 @@ void rt::Sort(Local dst, Local concat, Local indices, Local tmp, int32_t repeats
     const uint32_t count = RecordsIn(steps, sorter, repeats), elements = sorter.Elements(count);
     if (count == 0) return;
     const bool merges = whole && repeats > 1, splits = sorter.UsesProposals() && dst.type == DType::Half;
-    const Span sorted = steps.Use("dst", dst, elements), numbers = steps.Use("index", indices, count);
-    const Span source = steps.Use("concat", concat, sorter.UsesProposals() ? elements : count);
-    const Span spare = steps.Use("tmp", tmp, merges ? elements : splits ? count : 0);
+    const Span sorted = steps.Output("dst", dst, elements), numbers = steps.Input("index", indices, count);
+    const Span source = steps.Input("concat", concat, sorter.UsesProposals() ? elements : count);
+    const Span spare = steps.Output("tmp", tmp, merges ? elements : splits ? count : 0);
     if (!steps.Ready() || !steps.Apart("tmp", spare, "dst", sorted)) return;
 
     if (sorter.UsesProposals()) sorter.PutIndices(source, numbers, spare);
@@ -51,8 +51,8 @@ void rt::ExtractSorted(Local values, Local indices, Local sorted, int32_t repeat
     Sorter sorter(steps, sorted.type);
     const uint32_t count = RecordsIn(steps, sorter, repeats);
     if (count == 0) return;
-    const Span scores = steps.Use("dstValue", values, count), numbers = steps.Use("dstIndex", indices, count);
-    const Span records = steps.Use("sorted", sorted, sorter.Elements(count));
+    const Span scores = steps.Output("dstValue", values, count), numbers = steps.Output("dstIndex", indices, count);
+    const Span records = steps.Input("sorted", sorted, sorter.Elements(count));
     if (steps.Ready()) sorter.Extract(scores, numbers, records);
 }
 

@@ -113,13 +113,13 @@ void rt::TopK(const TopKTensors& tensors, const TopKInfo& shape, const TopKOptio
     const auto rows = static_cast<uint32_t>(shape.outter), inner = static_cast<uint32_t>(shape.inner);
     const auto results = [&](const char* name, Local tensor) {
         const uint64_t stride = RoundUp(options.k, options.small ? 1 : LanesPerBlock(tensor.type));
-        return steps.Use(name, tensor, rows, static_cast<uint32_t>(stride)).Left(options.k);
+        return steps.Output(name, tensor, rows, static_cast<uint32_t>(stride)).Left(options.k);
     };
     const Grid values = results("dstValueLocal", tensors.values), indices = results("dstIndexLocal", tensors.indices);
-    const Grid src = steps.Use("srcLocal", tensors.src, rows, inner);
+    const Grid src = steps.Input("srcLocal", tensors.src, rows, inner);
     const uint32_t sortedAtOnce = options.small ? src.Flat().count : inner;
-    const Span given = steps.Use("srcIndexLocal", tensors.srcIndices, options.hasIndices ? sortedAtOnce : 0);
-    const Span finished = steps.Use("finishLocal", tensors.finished, options.hasFinished ? rows : 0);
+    const Span given = steps.Input("srcIndexLocal", tensors.srcIndices, options.hasIndices ? sortedAtOnce : 0);
+    const Span finished = steps.Input("finishLocal", tensors.finished, options.hasFinished ? rows : 0);
     if (!steps.Ready()) return;
     steps.Apart("dstValueLocal", values.Flat(), "srcLocal", src.Flat());
     steps.Apart("dstIndexLocal", indices.Flat(), "srcIndexLocal", given);

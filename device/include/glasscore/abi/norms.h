@@ -83,10 +83,10 @@ GLASSCORE_EXPORT void GroupNorm(const NormTensors& tensors, const AscendC::tilin
 GLASSCORE_EXPORT void BatchNorm(const NormTensors& tensors, const AscendC::tiling::BatchNormTiling& tiling,
                                 float epsilon, bool basicBlock, TmpBuffer tmp, Site site);
 
-GLASSCORE_EXPORT void LayerNormGrad(const NormGradTensors& tensors, const NormRows& shape, float epsilon, TmpBuffer tmp,
-                                    Site site);
+GLASSCORE_EXPORT void LayerNormGrad(const NormGradTensors& tensors, const NormRows& shape, const NormOptions& options,
+                                    TmpBuffer tmp, Site site);
 GLASSCORE_EXPORT void LayerNormGradBeta(Local pdGamma, Local pdBeta, Local resForGamma, Local dy, const NormRows& shape,
-                                        TmpBuffer tmp, Site site);
+                                        bool reusesSource, TmpBuffer tmp, Site site);
 
 GLASSCORE_EXPORT void WelfordUpdate(const Moments& output, const Moments& input, Local x,
                                     const WelfordUpdateParam& para, bool copiesRest, TmpBuffer tmp, Site site);

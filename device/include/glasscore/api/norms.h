@@ -88,7 +88,8 @@ void LayerNormWithRstd(NormTensors tensors, Local mean, Local rstd, float epsilo
     tensors.mean = mean;
     (config.isOutputRstd ? tensors.rstd : tensors.variance) = rstd;
     const uint32_t valid = para.rLength != 0 ? para.rLength : tiling.rLength;
-    const uint32_t rowsAtOnce = valid == tiling.rLength ? tiling.aCurLength : 0;
+    const uint32_t rowsAtOnce =
+        tiling.aCurLength * para.rLengthWithPadding == tiling.arCurLength ? tiling.aCurLength : 0;
     rt::NormalizeRows(NormKind::LayerWithRstd, tensors, {para.aLength, para.rLengthWithPadding, valid, rowsAtOnce},
                       {epsilon}, tmp, site);
 }
@@ -289,8 +290,8 @@ void LayerNormGrad(const LocalTensor<T>& outputPdX, const LocalTensor<T>& resFor
     GLASSCORE_ON_CHIP("LayerNormGrad", T);
     glasscore::rt::LayerNormGrad({outputPdX.Ref(), resForGamma.Ref(), inputDy.Ref(), inputX.Ref(), inputVariance.Ref(),
                                   inputMean.Ref(), inputGamma.Ref()},
-                                 glasscore::RowsOfTiling(tiling, tiling.nohCalSize), static_cast<float>(epsilon),
-                                 sharedTmpBuffer.Ref(), site);
+                                 glasscore::RowsOfTiling(tiling, tiling.nohCalSize),
+                                 {static_cast<float>(epsilon), isReuseSource}, sharedTmpBuffer.Ref(), site);
 }
 
 template <typename T, bool isReuseSource = false>
@@ -302,8 +303,8 @@ void LayerNormGrad(const LocalTensor<T>& outputPdX, const LocalTensor<T>& resFor
     GLASSCORE_ON_CHIP("LayerNormGrad", T);
     glasscore::rt::LayerNormGrad({outputPdX.Ref(), resForGamma.Ref(), inputDy.Ref(), inputX.Ref(), inputVariance.Ref(),
                                   inputMean.Ref(), inputGamma.Ref()},
-                                 glasscore::RowsOfTiling(tiling, tiling.nohCalSize), static_cast<float>(epsilon), {},
-                                 site);
+                                 glasscore::RowsOfTiling(tiling, tiling.nohCalSize),
+                                 {static_cast<float>(epsilon), isReuseSource}, {}, site);
 }
 
 template <typename T, bool isReuseSource = false>
@@ -314,7 +315,8 @@ void LayerNormGradBeta(const LocalTensor<T>& outputPdGamma, const LocalTensor<T>
 {
     GLASSCORE_ON_CHIP("LayerNormGradBeta", T);
     glasscore::rt::LayerNormGradBeta(outputPdGamma.Ref(), outputPdBeta.Ref(), resForGamma.Ref(), inputDy.Ref(),
-                                     glasscore::RowsOfTiling(tiling, tiling.bsCurLength), sharedTmpBuffer.Ref(), site);
+                                     glasscore::RowsOfTiling(tiling, tiling.bsCurLength), isReuseSource,
+                                     sharedTmpBuffer.Ref(), site);
 }
 
 template <typename T, bool isReuseSource = false>
@@ -324,7 +326,7 @@ void LayerNormGradBeta(const LocalTensor<T>& outputPdGamma, const LocalTensor<T>
 {
     GLASSCORE_ON_CHIP("LayerNormGradBeta", T);
     glasscore::rt::LayerNormGradBeta(outputPdGamma.Ref(), outputPdBeta.Ref(), resForGamma.Ref(), inputDy.Ref(),
-                                     glasscore::RowsOfTiling(tiling, tiling.bsCurLength), {}, site);
+                                     glasscore::RowsOfTiling(tiling, tiling.bsCurLength), isReuseSource, {}, site);
 }
 
 template <typename T, typename U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
