@@ -88,12 +88,12 @@ const KernelInfo& Launch::KernelOf(CoreKind kind) const
 
 void Launch::Update(const std::function<void()>& change) { scheduler_->Update(change); }
 
-void Launch::Await(Core& core, Site site, const std::function<bool()>& ready,
-                   const std::function<void(Finding&)>& explain)
+bool Launch::Await(Core& core, Site site, const std::function<bool()>& ready,
+                   const std::function<void(Finding&)>& explain, const std::function<bool()>& alternative)
 {
     core.scalars.Commit();
     core.polling.Forget();
-    scheduler_->Await(site, ready, explain);
+    return scheduler_->Await(site, ready, explain, alternative);
 }
 
 bool Launch::HasEnded(uint32_t core) const { return scheduler_->HasEnded(core); }

@@ -100,7 +100,9 @@ public:
 
     // Blocks the core until `ready`, which runs under that lock, on any thread, and must change nothing. If that can
     // never be, `explain` describes the `deadlock` finding at `site`, and the core stops.
-    void Await(Core& core, Site site, const std::function<bool()>& ready, const std::function<void(Finding&)>& explain);
+    // If the whole launch stands still while `alternative` holds, the wait ends instead, and gives false.
+    bool Await(Core& core, Site site, const std::function<bool()>& ready, const std::function<void(Finding&)>& explain,
+               const std::function<bool()>& alternative = nullptr);
 
     // For `explain`: whether a core has returned, and where it waits (Site::None() if it does not).
     bool HasEnded(uint32_t core) const;

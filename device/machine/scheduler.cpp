@@ -122,7 +122,7 @@ bool Scheduler::CanStart() const
 
 bool Scheduler::CanResume(const Seat& seat) const
 {
-    if (seat.state == State::Waiting) return (*seat.ready)();
+    if (seat.state == State::Waiting) return seat.gaveUp || (*seat.ready)();
     if (seat.state != State::WantsTurn) return false;
     return turn_ == seat.core.Index() || (turn_ == kNobody && seat.core.Index() == lowestUnfinished_);
 }
@@ -158,9 +158,19 @@ bool Scheduler::AllIdle(uint64_t polls) const
     });
 }
 
+bool Scheduler::TakeAlternatives()
+{
+    bool any = false;
+    for (const auto& [index, seat] : live_) {
+        if (seat->state == State::Waiting && *seat->alternative && (*seat->alternative)()) any = seat->gaveUp = true;
+    }
+    return any;
+}
+
 void Scheduler::BreakStandstill()
 {
     if (!AllIdle(kIdlePolls)) return;
+    if (TakeAlternatives()) return changed_.notify_all();
     const auto waiter =
         std::find_if(live_.begin(), live_.end(), [](auto& entry) { return entry.second->state == State::WantsTurn; });
     if (waiter != live_.end() && turn_ == kNobody) {
@@ -237,17 +247,21 @@ void Scheduler::Update(const std::function<void()>& change)
     changed_.notify_all();
 }
 
-void Scheduler::Await(Site site, const std::function<bool()>& ready, const std::function<void(Finding&)>& explain)
+bool Scheduler::Await(Site site, const std::function<bool()>& ready, const std::function<void(Finding&)>& explain,
+                      const std::function<bool()>& alternative)
 {
     Seat& seat = CurrentSeat();
     // The turn goes back even if there is no need to wait, since that need depends on the threads.
     if (!std::exchange(seat.hasTurn, false)) {
         const std::lock_guard lock(mutex_);
-        if (ready()) return;
+        if (ready()) return true;
     }
     seat.ready = &ready;
     seat.explain = &explain;
+    seat.alternative = &alternative;
+    seat.gaveUp = false;
     Suspend(State::Waiting, site);
+    return !seat.gaveUp;
 }
 
 Site Scheduler::WaitsAt(uint32_t core) const

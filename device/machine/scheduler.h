@@ -28,7 +28,8 @@ public:
 
     // See the functions of Launch with these names.
     void Update(const std::function<void()>& change);
-    void Await(Site site, const std::function<bool()>& ready, const std::function<void(Finding&)>& explain);
+    bool Await(Site site, const std::function<bool()>& ready, const std::function<void(Finding&)>& explain,
+               const std::function<bool()>& alternative);
     bool HasEnded(uint32_t core) const { return ended_[core]; }
     Site WaitsAt(uint32_t core) const;
 
@@ -50,6 +51,7 @@ private:
     bool CanResume(const Seat& seat) const;
     bool AllIdle(uint64_t polls) const;
     void BreakStandstill();
+    bool TakeAlternatives();
     void ExplainDeadlock();
     void Suspended(Seat& seat);
     void Retire(Seat& seat, std::unique_lock<std::mutex>& lock);

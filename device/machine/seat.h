@@ -27,6 +27,8 @@ struct Seat {
     Site waitsAt = Site::None();
     const std::function<bool()>* ready = nullptr;
     const std::function<void(Finding&)>* explain = nullptr;
+    const std::function<bool()>* alternative = nullptr;  // May be empty
+    bool gaveUp = false;  // The scheduler has ended its wait in favour of the alternative
     bool hasTurn = false;
     bool startsPolling = false;
     uint64_t polls = 0;  // In vain, since the scheduler's progress was `pollsSince`

@@ -24,7 +24,8 @@
 #define __cc__ GLASSCORE_KEYWORD(__cc__)
 #define __fbuf__ GLASSCORE_KEYWORD(__fbuf__)
 
-// Launches never overlap here, and the runtime finds the system workspace for itself.
+#define __kfc_workspace__ GLASSCORE_KEYWORD(__kfc_workspace__)
+
+// Launches never overlap here.
 #define __schedmode__(mode)
-#define __kfc_workspace__
 #define __forceinline__ inline

@@ -1,4 +1,6 @@
 // The hardware's flags between cores, and SyncAll, which is built on them.
+#include "units/sync/cross_core_flags.h"
+
 #include <algorithm>
 #include <map>
 #include <tuple>
@@ -189,10 +191,13 @@ private:
     std::map<uint32_t, Overflow> overflows_;                     // By flag
 };
 
-// Where this core last used SyncAll, and one of the ids that SyncAll reserves.
+// Where this core last used SyncAll, and one of the ids that SyncAll reserves; and the ids that a library has taken.
 struct ReservedUse : CoreState {
     Site syncAll = Site::None();
     Site byUser = Site::None();
+    uint32_t libraryFlags = 0;
+    const char* library = nullptr;
+    Site librarySite = Site::None();
 
     void OnKernelEnd(Core& core) override
     {
@@ -204,6 +209,19 @@ struct ReservedUse : CoreState {
         }
     }
 };
+
+void CheckLibraryFlags(Core& core, uint32_t flag, Site site)
+{
+    const auto& reserved = core.State<ReservedUse>();
+    if (flag >= reserved.libraryFlags) return;
+    if (Finding* finding = core.Report("flag-misuse", Severity::Warning, site, reserved.librarySite)) {
+        finding
+            ->Says(Text("cross-core flag ", flag, " is among ids 0 to ", reserved.libraryFlags - 1, ", which ",
+                        reserved.library, " uses too"))
+            .Also(reserved.librarySite, "either may release the other's wait")
+            .Help(Text("choose an id from ", reserved.libraryFlags, " to 10"));
+    }
+}
 
 void RequireMixKernel(Core& core, const char* api, Site site)
 {
@@ -229,6 +247,7 @@ uint32_t UserFlag(Core& core, const char* api, int64_t id, Site site)
         }
     }
     if (flag >= kFirstSyncAllFlag && flag <= kLastSyncAllFlag) core.State<ReservedUse>().byUser = site;
+    CheckLibraryFlags(core, flag, site);
     return flag;
 }
 
@@ -268,6 +287,15 @@ void Wait(Core& core, uint32_t flag, Site site)
 }
 
 }  // namespace
+
+void ReserveFlags(Core& core, uint32_t count, const char* library, Site site)
+{
+    auto& reserved = core.State<ReservedUse>();
+    reserved.libraryFlags = count;
+    reserved.library = library;
+    reserved.librarySite = site;
+}
+
 }  // namespace sync
 
 namespace rt {

@@ -65,6 +65,13 @@ void PadRows(const RowPadding& padding, uint64_t bits, const Op& op, const Packe
 
 }  // namespace
 
+void AssumePath(Core& core, Space from, Space to)
+{
+    for (size_t i = 0; i < std::size(kPaths); i++) {
+        if (kPaths[i].from == from && kPaths[i].to == to) core.State<ListedPaths>().seen.set(i);
+    }
+}
+
 void Transfer::FindPath()
 {
     runs_ = false;
@@ -91,6 +98,7 @@ void Transfer::FindPath()
                       to == Space::L0A || to == Space::L0B ? "fill L0A and L0B with LoadData"
                                                            : "check the TPosition of each tensor's queue or buffer");
     }
+    if (to == Space::L1 && core.State<CubeCoreLink>().forward != nullptr) return Choose(from, to, path->pipe, true);
     if (!core.Has(from == Space::GM ? to : from) || !CheckListed(core, *path, op)) return;
     if (to != Space::GM && !core.Has(to)) {
         core.Unsupported(op.site, Text(op.name, " from a vector core's UB to the cube core's L1"));

@@ -13,6 +13,14 @@ constexpr uint64_t RoundUpToBlock(uint64_t bytes) { return (bytes + kBlockBytes 
 // A pair of int4 counts as one element of a byte.
 inline uint32_t ElementBytes(const Endpoint& end) { return (BitsOf(TypeOf(end)) + 7) / 8; }
 
+// While a cube core serves a vector core's Matmul, it also runs that core's copies into L1.
+struct CubeCoreLink : CoreState {
+    void (*forward)(Core& core, const Op& op) = nullptr;
+};
+
+// For a library that the manual lists for a chip, though not the path that it needs.
+void AssumePath(Core& core, Space from, Space to);
+
 // One call that copies from `src` to `dst`.
 class Transfer : public Instruction {
 public:
@@ -45,6 +53,8 @@ public:
             if (mode.On()) mode.ApplyTo(core, op);
         } else if (from_ == to_) {
             CheckOverlap(dstRegion, srcRegion);
+        } else if (to_ == Space::L1 && !core.Has(Space::L1)) {
+            return core.State<CubeCoreLink>().forward(core, op);
         }
         core.Issue(op);
     }

@@ -64,7 +64,7 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
         task_name = task.name if task else "Unstated"
         registration = kernels.Registration(unit, each.kind, task_name, each.raw_pointers, options.auto_sync)
         kernels.wrap_kernel(editor, kernel, registration)
-        if options.launch_functions and not _is_left_out(kernel, each, options):
+        if not _is_left_out(kernel, each, options):
             launch_functions.split_workspace(editor, kernel, options)
     if options.launch_functions and not each.device_only:
         launch_functions.add_definitions(editor, outline)

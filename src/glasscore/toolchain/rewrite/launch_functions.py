@@ -38,16 +38,21 @@ def add_definitions(editor: Editor, outline: Outline) -> None:
 
 
 def split_workspace(editor: Editor, kernel: Function, options: BuildOptions) -> None:
-    """With HAVE_WORKSPACE, the kernel's body sees only the user's part of its workspace."""
-    if "HAVE_WORKSPACE" not in options.defines:
-        return
-    parameters = parameters_of(editor.tokens, kernel)
-    from_end = 2 if "HAVE_TILING" in options.defines else 1
-    workspace = parameters[-from_end] if len(parameters) >= from_end else None
+    """With __kfc_workspace__ or HAVE_WORKSPACE, the kernel's body sees only the user's part of its workspace."""
+    workspace = _workspace_parameter(editor.tokens, kernel, options)
     if workspace and workspace.name_at is not None and "*" in _type_words(editor.tokens, workspace):
         name = editor.tokens.words[workspace.name_at]
         user_part = f"{name} = (decltype({name}))::AscendC::GetUserWorkspace((uint8_t*){name});"
         editor.append(kernel.body.start - 1, f"::AscendC::SetSysWorkspaceForce((uint8_t*){name}); {user_part}")
+
+
+def _workspace_parameter(tokens: Tokens, kernel: Function, options: BuildOptions) -> Parameter | None:
+    parameters = parameters_of(tokens, kernel)
+    marked = [each for each in parameters if any(tokens.words[at] == "__kfc_workspace__" for at in each.words)]
+    if marked or not (options.launch_functions and "HAVE_WORKSPACE" in options.defines):
+        return marked[0] if marked else None
+    from_end = 2 if "HAVE_TILING" in options.defines else 1
+    return parameters[-from_end] if len(parameters) >= from_end else None
 
 
 def _launchable(outline: Outline) -> list[Function]:

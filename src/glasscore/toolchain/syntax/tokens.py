@@ -21,7 +21,7 @@ ON_CHIP_SPACES = {
     "__fbuf__": "C2PIPE2GM",
 }
 SPACES = frozenset({"__gm__", *ON_CHIP_SPACES})
-QUALIFIERS = CORE_QUALIFIERS | SPACES | {"__global__", "__host__"}
+QUALIFIERS = CORE_QUALIFIERS | SPACES | {"__global__", "__host__", "__kfc_workspace__"}
 # Words after which an expression starts, so that what follows is not being declared.
 BEFORE_EXPRESSION = frozenset({"return", "else", "case", "do", "throw", "sizeof", "delete", "new", "and", "or", "not"})
 
