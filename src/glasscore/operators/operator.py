@@ -55,6 +55,8 @@ def load_operator(
         sources = sources_in(Path(os.fspath(folder)).absolute())
         if soc is None and not is_recording():
             soc = next((chip.name for chip in sources.declared_chips()), None)
+        if options.get("auto_sync") is not None:
+            sources = sources.without_auto_sync_setting()
         chosen = choose_options(defines, include_dirs, soc=soc, **options)
         operators = load_project(sources, chosen)
         if name is None and len(operators) == 1:

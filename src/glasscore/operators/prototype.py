@@ -93,9 +93,10 @@ class Attribute:
         taken, stored = _ITEM_TYPES[self.item_type]
         if depth or not isinstance(value, taken):
             raise TypeError(f"the attribute {self.name} takes {self.type.replace('_', ' of ')}, not {value!r}")
-        if stored is int and not -(1 << 63) <= stored(value) < 1 << 63:
+        result = stored(value)
+        if isinstance(result, int) and not -(1 << 63) <= result < 1 << 63:
             raise OverflowError(f"the attribute {self.name} is an int64: {value} does not fit")
-        return stored(value)
+        return result
 
 
 @dataclass(frozen=True)

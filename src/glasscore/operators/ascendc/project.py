@@ -37,6 +37,12 @@ class Project:
         self.structs: dict[str, tiling_structs.Layout] = dict(said["structs"])
         self.template_keys = [TemplateKeys(each) for each in said["template_keys"]]
 
+    def compile_kernels(self) -> None:
+        """One variant of each, so that a build fails on a kernel that does not compile."""
+        for op_type, said in self.operators.items():
+            if unit_of(self.options.chip) in Definition(said).units:
+                ProjectOperator(self, op_type).compile_first_variant()
+
 
 def load_project(sources: Sources, options: RunOptions) -> dict[str, Callable[[], Implementation]]:
     project = Project(sources, options)
@@ -124,9 +130,8 @@ class ProjectOperator(Implementation):
             tiling_key=key,
         )
 
-    def compile_one_variant(self) -> None:
-        """So that a build fails on a kernel that does not compile. A template needs a key, and so a call."""
-        if not self._project.template_keys:
+    def compile_first_variant(self) -> None:
+        if not self._project.template_keys:  # A template needs a key, and so a call
             self._builder.variant(0, 0, None)
 
     @cached_property

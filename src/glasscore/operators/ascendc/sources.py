@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -48,13 +48,22 @@ class Sources:
         if not folder.is_dir():
             raise fault("usage", f"{folder} is not a folder" if folder.exists() else f"there is no folder {folder}")
         host, kernel = (folder / name if (folder / name).is_dir() else folder for name in ("op_host", "op_kernel"))
-        found = source_files(host) if host != folder else filter(defines_operator, folder.iterdir())
+        found = source_files(host) if host != folder else filter(defines_operator, source_files(folder))
         files = tuple(sorted(found))
         if not any(map(defines_operator, files)):
             advice = "an operator project has op_host/, with a source that registers an OpDef by OP_ADD, and op_kernel/"
             raise fault("usage", f"{folder} is not an operator project", advice)
         options = [*_kernel_options(folder, folder), *(_kernel_options(kernel, folder) if kernel != folder else ())]
-        return Sources(files, (kernel,), (host, kernel), kernel_options=tuple(options), units=_preset_units(folder))
+        units = tuple(re.findall(r"\w+", preset_value(folder, "ASCEND_COMPUTE_UNIT")))
+        return Sources(files, (kernel,), (host, kernel), kernel_options=tuple(options), units=units)
+
+    def without_auto_sync_setting(self) -> "Sources":
+        """For a user who has chosen it for the run."""
+        settings = (
+            each._replace(values=tuple(flag for flag in each.values if not flag.startswith("--cce-auto-sync")))
+            for each in self.kernel_options
+        )
+        return replace(self, kernel_options=tuple(settings))
 
     def declared_chips(self) -> list[Chip]:
         """Best first: those that the build is set to, then the fastest."""
@@ -114,6 +123,15 @@ def kernel_setting(words: Sequence[str]) -> KernelSetting:
     return KernelSetting(words[0], tuple(lists["COMPUTE_UNIT"]), tuple(lists["OPTIONS"]))
 
 
+def preset_value(folder: Path, variable: str) -> str:
+    """From the first preset of the folder's CMakePresets.json. Empty if it has none."""
+    try:
+        value = json.loads(read_text(folder / "CMakePresets.json"))["configurePresets"][0]["cacheVariables"][variable]
+        return str(value["value"] if isinstance(value, dict) else value)
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""
+
+
 def _chips_named(name: str) -> list[Chip]:
     try:
         return [find_chip(name)]
@@ -134,12 +152,3 @@ def _kernel_options(folder: Path, root: Path) -> Iterator[KernelSetting]:
         if depth == 0 and skipped is not None and words:
             words = [re.sub(r"\$\{(\w+)\}", lambda name: str(folders.get(name[1], name[0])), word) for word in words]
             yield kernel_setting([word for word in words if "${" not in word] or ["ALL"])
-
-
-def _preset_units(folder: Path) -> tuple[str, ...]:
-    try:
-        value = json.loads(read_text(folder / "CMakePresets.json"))["configurePresets"][0]["cacheVariables"]
-        value = value["ASCEND_COMPUTE_UNIT"]
-        return tuple(re.findall(r"\w+", value["value"] if isinstance(value, dict) else value))
-    except (OSError, ValueError, LookupError, TypeError):
-        return ()

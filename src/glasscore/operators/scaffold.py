@@ -1,0 +1,79 @@
+"""Writes the files of a new Ascend C operator project, as `msopgen gen -lan cpp` does."""
+
+import math
+import os
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from glasscore.operators.dtypes import DATA_TYPES
+from glasscore.operators.faults import fault
+from glasscore.operators.prototype import Attribute, Prototype, snake_case
+
+TEMPLATES = Path(__file__).with_name("templates")
+
+
+def write_project(folder: Path, prototypes: Sequence[Prototype], units: Sequence[str], *, adding: bool) -> None:
+    """`adding` keeps the project's build files. Overwrites no source. Raises OperatorError."""
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"dtype": lambda name: f"ge::{DATA_TYPES[name].constant}", "setter": _setter}
+    texts = {}
+    for prototype in prototypes:
+        for place, template in _operator_files(snake_case(prototype.type)):
+            values = {"op": prototype, "name": snake_case(prototype.type), "units": units}
+            texts[place] = environment.get_template(template).render(values, parameters=_parameters(prototype))
+    for place in (place for place in texts if (folder / place).exists()):
+        raise fault("usage", f"{folder / place} is there already", "remove it, or choose another folder with -out")
+    for template in environment.list_templates(filter_func=lambda name: name.startswith("project/")):
+        place = template.removeprefix("project/").removesuffix(".jinja")
+        if not (folder / place).exists():
+            texts[place] = environment.get_template(template).render(units=units, install_path=_install_path())
+        elif not adding:
+            raise fault("usage", f"{folder} has a project already", "add to it with -m 1, or choose another with -out")
+    for place, text in texts.items():
+        (folder / place).parent.mkdir(parents=True, exist_ok=True)
+        (folder / place).write_text(text, encoding="utf-8")
+        if place.endswith(".sh"):
+            (folder / place).chmod(0o755)
+
+
+def _operator_files(name: str) -> Iterator[tuple[str, str]]:
+    yield f"op_host/{name}.cpp", "operator/host.cpp.jinja"
+    yield f"op_kernel/{name}.cpp", "operator/kernel.cpp.jinja"
+    yield f"op_kernel/{name}_tiling.h", "operator/tiling.h.jinja"
+
+
+def _parameters(prototype: Prototype) -> list[str]:
+    outputs = (port.name + "_ref" * (prototype.input_of(port) is not None) for port in prototype.outputs)
+    return [*(port.name for port in prototype.inputs), *outputs, "workspace", "tiling"]
+
+
+def _install_path() -> str:
+    """The tree's counterpart of /usr/local/Ascend/latest."""
+    return os.path.normpath(
+        Path(os.environ.get("ASCEND_HOME_PATH", "/usr/local/Ascend/ascend-toolkit/latest"), "../../latest")
+    )
+
+
+def _setter(attribute: Attribute) -> str:
+    """As in `ListInt({1, 2})`."""
+    method = attribute.type.title().replace("_", "")
+    return f"{method}({'' if attribute.default is None else _literal(attribute.default)})"
+
+
+def _literal(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"{{{', '.join(map(_literal, value))}}}"
+    if isinstance(value, str):
+        content = value.encode(errors="replace")
+        return '"' + "".join(chr(c) if 32 <= c < 127 and chr(c) not in '"\\?' else f"\\{c:03o}" for c in content) + '"'
+    if isinstance(value, float) and not math.isfinite(value):
+        return repr(value).upper().replace("INF", "INFINITY")
+    return str(value).lower()
