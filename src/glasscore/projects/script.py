@@ -42,7 +42,7 @@ def _option(code: str, letter: str, long_name: str, value: str) -> list[str]:
     """The option and its value, if a `case` of the script takes it."""
     if match := re.search(rf"^[\s(]*(?:-\w\s*\|\s*)?(--{long_name})(=\*)?\s*[|)]", code, re.MULTILINE):
         return [f"{match[1]}={value}"] if match[2] else [match[1], value]
-    takes_letter = re.search(rf"^[\s(]*-?{letter}\s*[|)][^;]*?(?i:{long_name.replace('-', '')})=", code, re.MULTILINE)
+    takes_letter = re.search(rf"^[\s(]*-?{letter}\s*[|)][^;]*?(?i:{long_name})=", code, re.MULTILINE)
     return [f"-{letter}", value] if takes_letter else []
 
 

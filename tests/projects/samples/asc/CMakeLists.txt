@@ -1,0 +1,7 @@
+cmake_minimum_required(VERSION 3.16)
+set(CMAKE_ASC_ARCHITECTURES dav-2201 CACHE STRING "")
+find_package(ASC REQUIRED)
+project(scale LANGUAGES ASC)
+add_executable(demo demo.asc)
+target_link_libraries(demo PRIVATE tiling_api platform m dl)
+target_compile_options(demo PRIVATE $<$<COMPILE_LANGUAGE:ASC>:--npu-arch=${CMAKE_ASC_ARCHITECTURES}>)

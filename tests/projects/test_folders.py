@@ -1,0 +1,158 @@
+"""Folders as people really have them, with scripts that need no compiler."""
+
+import json
+
+import pytest
+
+from glasscore.chips import find_chip
+from glasscore.cli import main
+from glasscore.projects import copying
+from glasscore.projects.declared import chips_declared_in
+from glasscore.projects.phrases import meaning_of
+
+
+@pytest.fixture
+def run(tmp_path, capfd):
+    """Writes the files, runs the folder `project`, and gives its record and its output."""
+
+    def action(files, *words):
+        for name, content in files.items():
+            path = tmp_path / "project" / name
+            path.parent.mkdir(parents=True, exist_ok=True)
+            path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        main(["run", str(tmp_path / "project"), f"--json={tmp_path / 'record.json'}", *words])
+        return json.loads((tmp_path / "record.json").read_text()), capfd.readouterr().out
+
+    return action
+
+
+@pytest.mark.parametrize(
+    ("files", "status", "text"),
+    [
+        ({"notes.txt": ""}, "rejected", "glasscore looked for:"),
+        ({"Add/run.sh": ""}, "rejected", "may be projects: Add"),
+        ({"CMakeLists.txt": "link_libraries(torch_npu)", "run.sh": "exit 1"}, "unsupported", "PyTorch extension"),
+        ({"run.sh": "python3 -c 'import no_such_module'; true"}, "rejected", "module no_such_module, which is not"),
+        ({"run.sh": "python3 -c 'import torch_npu'"}, "unsupported", "module torch_npu"),
+        ({"run.sh": "no-such-tool; true"}, "rejected", "the command no-such-tool"),
+        ({"run.sh": "mssanitizer ./demo"}, "unsupported", "runs mssanitizer"),
+        ({"run.sh": "cmake .; true", "CMakeLists.txt": "oops("}, "rejected", "does not build: CMake Error"),
+        ({"run.sh": "exit 7"}, "failed", "exited with status 7"),
+        ({"run.sh": "python3 verify.py; echo test pass", "verify.py": "exit(1)"}, "failed", "verify.py exited with"),
+        ({"run.sh": "echo test pass; printf '[ERROR] no line end'"}, "failed", "[ERROR] no line end"),
+        ({"run.sh": "echo test pass"}, "passed", "launched no kernel"),
+    ],
+)
+def test_each_outcome_has_one_message(run, files, status, text):
+    record, _ = run(files)
+    (finding,) = record["findings"]
+    assert record["status"] == status
+    assert text in finding["message"] + finding["help"]
+
+
+def test_a_time_out_ends_the_script(run):
+    record, output = run({"run.sh": "echo begun; sleep 60"}, "--timeout=0.5")
+    assert ([finding["code"] for finding in record["findings"]], output) == (["timeout"], "begun\n")
+
+
+def test_a_script_saved_on_windows_reads_like_a_clean_one(run):
+    files = {"../shared/real.sh": b"\xef\xbb\xbf#!/bin/bash\r\nif true; then\r\n echo ran\r\nfi\r\n"}
+    assert run(files | {"run.sh": "../shared/real.sh"})[1] == "ran\n"
+    assert run({"run.sh": "echo 结果\r\n".encode("gbk")})[1] == "结果\n"
+
+
+def test_a_script_reaches_only_copies(run, tmp_path, monkeypatch):
+    monkeypatch.setenv("HOME", str(tmp_path))
+    files = {"../common/data": "shared\n", "../linked": "linked\n", "../log": ""}
+    script = 'cat ../common/data link; echo x | tee ../common/data link >"$HOME/log"; rm run.sh'
+    (tmp_path / "project").mkdir()
+    (tmp_path / "project/link").symlink_to(tmp_path / "linked")
+    (tmp_path / "project/loop").symlink_to(tmp_path / "project")
+    assert run(files | {"run.sh": script})[1] == "shared\nlinked\n"
+    assert {name: (tmp_path / "project" / name).read_text() for name in files} == files
+    assert (tmp_path / "project/run.sh").exists()
+
+
+def test_what_a_script_installs_goes_to_the_work_folder_where_its_examples_find_it(tmp_path, run):
+    copier = copying.Copier(tmp_path, tmp_path.with_suffix(".copy"), tmp_path / "system")
+    (tmp_path / "run.sh").write_text("sudo cp -r a.so /usr/lib\n  install a.h /usr/local/include/\nls /usr/lib\n")
+    copied = (copier.copy(tmp_path) / "run.sh").read_text().replace(str(tmp_path), "")
+    assert copied == "cp -r a.so /system/lib\n  install a.h /system/include/\nls /usr/lib\n"
+    files = {"run.sh": 'echo found >"$HOME/include/a.h"', "examples/c/run.sh": "echo '#include <a.h>' | g++ -E -P -"}
+    assert run(files)[1] == "found\n"
+
+
+def test_a_folder_over_the_limit_is_refused(run, monkeypatch):
+    monkeypatch.setattr(copying, "MAX_FILES", 2)
+    record, _ = run({"run.sh": "", "a": "", "b": ""})
+    assert "over the limit of 2 files" in record["findings"][0]["message"]
+
+
+@pytest.mark.parametrize(
+    ("script", "readme", "words", "arguments"),
+    [
+        ("case $1 in\n(-r | --run-mode ) ;;\n(-v|--soc-version) ;; esac", "", [], "--run-mode npu --soc-version 910B1"),
+        ("while getopts r:v: o; do case $o in\nr) RUN_MODE=1;;\nv) SOC=1;; esac done", "", [], "-r npu -v 910B1"),
+        ('RUN_MODE_LIST="cpu sim"\nRUN_MODE=$1\nCASE=$2', "`bash run.sh cpu case2`", [], "sim case2"),
+        ("RUN_MODE=$1\nCASE=$2 # [case1 / case2]", "bash run.sh -r cpu -v Ascend910B1", [], "npu case1"),
+        ('f() {\nMODE=$2\n}\nSOC_VERSION="${1:-Ascend910B2}"', "", [], "910B2"),
+        ("RUN_MODE=$1", "", ["--", "cpu", "$(x)"], "cpu $(x)"),
+    ],
+)
+def test_the_scripts_arguments_follow_from_its_text(run, script, readme, words, arguments):
+    output = run({"run.sh": f'{script}\necho "$@"', "README.md": readme}, *words)[1]
+    assert output.replace("Ascend", "") == f"{arguments}\n"
+
+
+@pytest.mark.parametrize(
+    ("script", "readme", "soc"),
+    [
+        ('SOC_VERSION=Ascend310P3\nVERSION_LIST="Ascend910B Ascend310P3 Ascend910B1"', "", "Ascend910B1"),
+        ('SOC_VERSION=Ascend310B4\nVERSION_LIST="Ascend310B4 Ascend910B1"', "", "Ascend310B4"),
+        ('VERSION_LIST="Ascend910B1 Ascend310P3"', "- Atlas 推理系列产品AI Core", "Ascend310P3"),
+        ('VERSION_LIST="Ascend910B1 Ascend910B4"', "bash run.sh -v Ascend910B4", "Ascend910B4"),
+        ('VERSION_LIST="Ascend310P1"', "Atlas A2 训练系列", "Ascend310P1"),
+    ],
+)
+def test_the_chip_is_one_that_the_project_declares(tmp_path, script, readme, soc):
+    (tmp_path / "run.sh").write_text(script)
+    (tmp_path / "README.md").write_text(readme, encoding="gbk")
+    assert chips_declared_in(tmp_path, tmp_path / "run.sh")[0] is find_chip(soc)
+
+
+FAILURES = """
+[ERROR] result error
+[Failed] Case accuracy is verification failed!
+ERROR: execute op on npu failed!
+test failed
+Result does not match the golden data
+compare result: False
+FAILED
+3 failed, 5 passed
+Mismatch at index 4
+精度验证失败
+run.sh: line 9: 4 Segmentation fault ./demo
+"""
+SUCCESSES = """
+test pass
+[Success] Case accuracy is verification passed.
+INFO: you have passed the Precision!
+Result check PASSED
+5 tests passed, 0 failed
+验证通过
+"""
+NEITHER = """
+error ratio: 0.0000, tolerance: 0.0010
+max error: 0.001
+Error: 1e-05
+mismatch count: 0
+INFO: execute op on npu succeed!
+[INFO]  Write output success
+[INFO]  Copy result success
+-- Performing Test HAVE_FLAG - Failed
+"""
+
+
+@pytest.mark.parametrize(("lines", "meaning"), [(FAILURES, "failure"), (SUCCESSES, "success"), (NEITHER, "")])
+def test_what_a_line_of_output_means(lines, meaning):
+    assert [line for line in lines.strip().splitlines() if meaning_of(line) != meaning] == []
