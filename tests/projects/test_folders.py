@@ -94,7 +94,7 @@ def test_a_folder_over_the_limit_is_refused(run, monkeypatch):
         ("case $1 in\n(-r | --run-mode ) ;;\n(-v|--soc-version) ;; esac", "", [], "--run-mode npu --soc-version 910B1"),
         ("while getopts r:v: o; do case $o in\nr) RUN_MODE=1;;\nv) SOC=1;; esac done", "", [], "-r npu -v 910B1"),
         ('RUN_MODE_LIST="cpu sim"\nRUN_MODE=$1\nCASE=$2', "`bash run.sh cpu case2`", [], "sim case2"),
-        ("RUN_MODE=$1\nCASE=$2 # [case1 / case2]", "bash run.sh -r cpu -v Ascend910B1", [], "npu case1"),
+        ("RUN_MODE=$1\nCASE=$2\n: 'eg.: run.sh sim case1'", "bash run.sh -r cpu\nrun.sh MODE CASE", [], "npu case1"),
         ('f() {\nMODE=$2\n}\nSOC_VERSION="${1:-Ascend910B2}"', "", [], "910B2"),
         ("RUN_MODE=$1", "", ["--", "cpu", "$(x)"], "cpu $(x)"),
     ],

@@ -76,7 +76,7 @@ def test_a_project_with_no_check_is_unchecked(sample):
 
 
 def test_timing_only_ignores_the_projects_check(sample):
-    run = run_program(sample(), "--timing-only")
+    run = run_program(sample(), "--timing-only", "-DFACTOR=2.0F")
     assert (run.exit_code, run.codes, run.record["project"]["check"]) == (0, [], "unchecked")
     assert "[ERROR]" in run.stdout
     assert "us on the chip" in run.stderr

@@ -25,7 +25,8 @@ _FAILURES = [
 _SUCCESSES = [
     r"\[\s*(?:Success|PASS(?:ED)?|Pass(?:ed)?)\s*\]",
     r"\bPASS(?:ED)?\b",
-    r"(?i:^\W*pass(?:ed)?\W*$|\btest pass)",
+    r"(?i:^\W*pass(?:ed)?\W*$|\btests? pass)",
+    rf"(?i:\bpassed{_A_FEW_WORDS}{_CHECK})",
     rf"(?i:{_CHECK}{_A_FEW_WORDS}(?:pass(?:ed)?|success(?:ful(?:ly)?)?|succeed(?:ed)?|correct|match(?:ed|es)?|ok)\W*$)",
     rf"{_CHINESE_CHECK}(?:通过|成功)|结果\w{{0,2}}(?:正确|一致)",
 ]

@@ -11,6 +11,8 @@ from glasscore.projects.workspace import Workspace
 
 _FUNCTION = re.compile(r"^(?:function\s+\w+|\w+\s*\(\))[^\n]*\n.*?^\}", re.MULTILINE | re.DOTALL)
 _POSITIONAL = re.compile(r"^\s*(?:export\s+)?(\w+)=\"?\$\{?([1-9])(?::?-([^}]*))?", re.MULTILINE)
+# Words in capitals are placeholders.
+_EXAMPLE = re.compile(r"run\.sh((?: +(?![A-Z_]+\b)\w[\w.-]*)+) *(?:[`\"']|$)", re.MULTILINE)
 _CUBE_WORK = re.compile(r"\b(Matmul|Mmad|LoadData)\b")
 
 
@@ -56,9 +58,9 @@ def _spelling_of(chip: Chip, code: str) -> str:
 
 
 def _positionals(code: str, folder: Path, chip: Chip, mode: str, soc: str) -> list[str]:
-    """Each is known by the variable that the script puts it in, or else taken from the README's example."""
-    example = re.search(r"run\.sh((?: +[\w.-]+)+) *(?:`|$)", readme_of(folder), re.MULTILINE)
-    shown = dict(enumerate(example[1].split() if example and "-" not in example[1][:2] else [], 1))
+    """Each is known by the variable that the script puts it in, or else taken from an example of its use."""
+    example = _EXAMPLE.search(f"{readme_of(folder)}\n{code}")
+    shown = dict(enumerate(example[1].split() if example else [], 1))
     words = {}
     kernels = [
         path for path in sorted(folder.glob("*.cpp")) if path.name != "main.cpp" and "__global__" in text_of(path)

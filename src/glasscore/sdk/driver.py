@@ -89,21 +89,34 @@ def _build_options(invocation: Invocation, run: RunOptions, *, launch_functions:
         facts = {"CHIP": (chip or run.chip).name, "MODE": invocation.run_mode, "COMPANION": companion_command()}
         defines |= {f"GLASSCORE_BUILT_{name}": _c_string(value) for name, value in facts.items()}
         flags += ["-include", str(INCLUDE_DIR / "glasscore/built_for.h")]
-    # Our headers must be known by their own path, whichever link of the tree leads to them.
-    real = {folder: Path(folder).resolve() for folder in (*invocation.include_dirs, *invocation.system_dirs)}
-    ours = {folder: path for folder, path in real.items() if path.is_relative_to(INCLUDE_DIR)}
-    for folder in (*filter(ours.__contains__, invocation.include_dirs), *invocation.system_dirs):
-        flags += ["-isystem", str(real[folder])] if real[folder] != INCLUDE_DIR and real[folder].is_dir() else []
+    include_dirs, system_dirs = _header_dirs(invocation)
+    flags += [word for folder in system_dirs for word in ("-isystem", folder)]
     return BuildOptions(
         chip or run.chip,
         defines,
-        [*(folder for folder in invocation.include_dirs if folder not in ours), *run.include_dirs],
+        [*include_dirs, *run.include_dirs],
         auto_sync=run.auto_sync if OVERRIDE_AUTO_SYNC in os.environ else invocation.auto_sync,
         cpu_debug=cpu_mode,
         debug=cpu_mode and invocation.wants_debug,
         compile_flags=flags,
         launch_functions=launch_functions,
     )
+
+
+def _header_dirs(invocation: Invocation) -> tuple[list[str], list[str]]:
+    """The user's and the system's. Our headers must be known by their own path, whichever link leads to them."""
+    users, system = [], []
+    for folder in (*invocation.include_dirs, *invocation.system_dirs):
+        real = Path(folder).resolve()
+        if real == INCLUDE_DIR or (real / "glasscore_chip.h").exists():
+            continue  # The toolchain adds these itself
+        if real.is_relative_to(INCLUDE_DIR):
+            system.append(str(real))
+        elif folder in invocation.include_dirs:
+            users.append(folder)
+        else:
+            system.append(folder)
+    return users, system
 
 
 def _named_chip(invocation: Invocation, preferred: Chip) -> Chip | None:

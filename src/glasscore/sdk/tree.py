@@ -8,12 +8,13 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from glasscore.chips import all_chips
+from glasscore.chips import DEFAULT_CHIP, all_chips, find_chip
 from glasscore.chips.data import read_table
 from glasscore.sdk.dispatch import command_line
 from glasscore.sdk.environment import shell_lines, variables_of
 from glasscore.toolchain import INCLUDE_DIR, cache_dir, runtime_library
 from glasscore.toolchain.cache import key_of
+from glasscore.toolchain.chip_header import chip_header
 
 _HERE = Path(__file__).parent
 _ROOT = "ascend-toolkit/latest"
@@ -70,6 +71,7 @@ def _files(root: Path, layout: dict[str, Any]) -> Iterator[tuple[str, str]]:
         yield place, shell_lines(variables_of(root))
     for name in ("python", "python3"):
         yield f"python/bin/{name}", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'
+    yield "editor/glasscore_chip.h", chip_header(find_chip(DEFAULT_CHIP))
     names = {name for chip in all_chips() for name in (chip.name, *chip.aliases)}
     spellings = names | {name.lower() for name in names} | {name.replace("Ascend", "ascend") for name in names}
     yield "cmake/chips.cmake", f"set(GLASSCORE_CHIPS {' '.join(sorted(spellings))})\n"

@@ -13,7 +13,8 @@ if(NOT TARGET host_intf_pub)
     add_library(host_intf_pub INTERFACE IMPORTED GLOBAL)
     set_target_properties(host_intf_pub PROPERTIES
         INTERFACE_COMPILE_DEFINITIONS GLASSCORE_HOST
-        INTERFACE_INCLUDE_DIRECTORIES "${GLASSCORE_ROOT}/include"
+        # The second is for editors, which need some chip's sizes. A build takes those of its own chip.
+        INTERFACE_INCLUDE_DIRECTORIES "${GLASSCORE_ROOT}/include;${GLASSCORE_ROOT}/editor"
         INTERFACE_LINK_DIRECTORIES "${GLASSCORE_ROOT}/lib64"
         INTERFACE_LINK_LIBRARIES "glasscore;pthread;dl"
         # Unlike CMake's own run path, this one survives `cmake --install`.
