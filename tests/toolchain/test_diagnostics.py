@@ -100,3 +100,20 @@ def test_a_call_that_fits_no_form_lists_the_forms_without_our_own_parameter(find
     assert "Select(LocalTensor<T> dst, LocalTensor<" in finding.help
     assert "Site" not in finding.help
     assert "glasscore" not in finding.message + finding.help
+
+
+@pytest.mark.usefixtures("each_compiler")
+def test_errors_that_only_follow_from_an_earlier_one_are_left_out(findings):
+    found = findings("""
+        #include "kernel_operator.h"
+        __global__ __aicore__ void k(int tileLength)
+        {
+            Later op;
+            op.Run(tileLength + 1);
+            AscendC::TQue<AscendC::TPosition::VECIN, TILE_LENGTH> first;
+            AscendC::TQue<AscendC::TPosition::VECIN, TILE_LENGTH> second;
+        }
+        class Later {};
+    """)
+    assert [finding.message.split("'")[1] for finding in found] == ["Later", "TILE_LENGTH"]
+    assert "-DTILE_LENGTH" in found[1].help

@@ -1,6 +1,7 @@
 """Turns a compiler's messages into findings, each at the user's own line."""
 
 import re
+from collections.abc import Iterable
 from dataclasses import replace
 
 from glasscore.chips import Chip
@@ -17,6 +18,8 @@ _MAX_CANDIDATES = 6
 # Only what makes a run meaningless. A compiler's other warnings are matters of style.
 _WARNINGS_TO_SHOW = re.compile(r"no return statement in function|non-void function does not return a value \[")
 _FOLLOWS_FROM_AN_UNKNOWN_TYPE = re.compile(r"variable or field '\w+' declared void")
+_FOLLOWS_FROM_ANY_ERROR = re.compile(r"template argument \d+ is invalid|expected primary-expression before '\w+'")
+_UNDECLARED = re.compile(r"'(\w+)' is not declared$")
 _CALLED = re.compile(r"(?:no matching (?:member )?function for call to|call of overloaded|call to) '(?:[^(']*::)?(\w+)")
 
 
@@ -34,6 +37,8 @@ def error_findings(output: str, tokens: Tokens, chip: Chip) -> list[Finding]:
     for message in parse(output):
         if message.is_error and not _FOLLOWS_FROM_AN_UNKNOWN_TYPE.match(message.text):
             finding = _finding(message, tokens, chip)
+            if findings and _follows_from(finding, findings.values()):
+                continue
             # A line's later errors follow from its first, and so may any error after something that we lack.
             lacks_something = any(each.code == "unsupported" for each in findings.values())
             is_repeat = any(each.message == finding.message for each in findings.values())
@@ -43,6 +48,14 @@ def error_findings(output: str, tokens: Tokens, chip: Chip) -> list[Finding]:
         "environment", "error", f"the compiler failed\n{output.strip()[-2000:]}", "run `glasscore doctor`"
     )
     return list(findings.values())[:_MAX_FINDINGS] or [failure]
+
+
+def _follows_from(finding: Finding, earlier: Iterable[Finding]) -> bool:
+    """Whether it only repeats an earlier error, as the use of a variable whose declaration failed does."""
+    if undeclared := _UNDECLARED.match(finding.message):
+        lines = (source_line(at.file, at.line) or "" for each in earlier for at in each.locations[:1])
+        return any(re.search(rf"[\w>]\s+{undeclared[1]}\s*[;,=({{]", line) for line in lines)
+    return _FOLLOWS_FROM_ANY_ERROR.match(finding.message) is not None
 
 
 def _finding(message: Message, tokens: Tokens, chip: Chip) -> Finding:

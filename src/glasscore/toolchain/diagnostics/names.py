@@ -86,7 +86,9 @@ def _judge_name(name: str, scope: str, text: str, tokens: Tokens) -> Verdict | N
     advice = _member_advice(name)
     if not scope and not advice:
         own = [word for word in {*tokens.words} - {name} if word.isidentifier()]
-        advice = _nearest(name, [*own, *_names()], cutoff=0.75)
+        advice = _nearest(
+            name, [each for each in (*own, *_names()) if each.isupper() or not name.isupper()], cutoff=0.75
+        )
         if not advice and name.isupper():
             advice = f"define it before its first use (constexpr int32_t {name} = ...;), or pass -D{name}=..."
     return Verdict("compile-error", message, advice or (_nearest(name, list(_names())) if scope else ""))
