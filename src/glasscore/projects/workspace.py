@@ -82,6 +82,8 @@ class Workspace:
             outcome = run_program(list(map(str, command)), options, child)
         self.findings += outcome.findings
         self.launches += outcome.launches
+        for line in (line for launch in outcome.launches for line in launch.get("sites", ()) if line):
+            line["file"] = self._original_file(line["file"])
         if self.exit_code == 0:
             self.exit_code = outcome.exit_code
         return outcome.exit_code == 0 and Status.of(outcome.findings) in (Status.PASSED, Status.FAILED)
@@ -94,8 +96,11 @@ class Workspace:
 
     def with_original_paths(self, finding: Finding) -> Finding:
         restore = self._copier.with_original_paths
-        places = [replace(place, file=restore(os.path.normpath(place.file))) for place in finding.locations]
+        places = [replace(place, file=self._original_file(place.file)) for place in finding.locations]
         return replace(finding, message=restore(finding.message), help=restore(finding.help), locations=places)
+
+    def _original_file(self, file: str) -> str:
+        return self._copier.with_original_paths(os.path.normpath(file))
 
     def _make_environment(self, work: Path) -> dict[str, str]:
         tools = work / "bin"
