@@ -32,7 +32,8 @@ def add(count, dtype=np.float32, tile=4096, kernel=None, **options):
     )
 
 
-def softmax(rows, columns):
+def softmax(rows, columns, launch=None):
+    """`launch(x, y)` stands in for the hand-written kernel."""
     run = glasscore.compile(KERNELS / "softmax.cpp", strict=True).softmax_rows[BLOCKS]
     x = _random(rows * columns, 1).reshape(rows, columns)
     y, expected = np.ones_like(x), np.empty_like(x)
@@ -43,7 +44,7 @@ def softmax(rows, columns):
         np.divide(expected, expected.sum(axis=1, keepdims=True), out=expected)
 
     return Workload(
-        launch=lambda: run(x, y, rows, columns, outputs=[y]),
+        launch=lambda: launch(x, y) if launch else run(x, y, rows, columns, outputs=[y]),
         numpy=numpy,
         verify=lambda: _require(np.allclose(y, expected, rtol=1e-5, atol=0)),
         tensor_bytes=2 * x.nbytes,
