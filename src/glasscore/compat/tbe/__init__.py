@@ -1,0 +1,3 @@
+"""The Tensor Boost Engine's names, over glasscore's compiler."""
+
+from tbe import common, dsl, tik, tvm

@@ -1,0 +1,3 @@
+"""What TBE's front ends share."""
+
+from tbe.common import buildcfg, context, platform, register, testing, utils

@@ -1,0 +1,3 @@
+"""The context of a build."""
+
+from glasscore.dsl.api.dynamic import OpContext, get_context

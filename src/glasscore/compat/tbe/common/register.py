@@ -1,0 +1,3 @@
+"""Registration."""
+
+from glasscore.dsl.api.register import *

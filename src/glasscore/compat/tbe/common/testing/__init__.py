@@ -1,0 +1,3 @@
+"""The debug route."""
+
+from tbe.common.testing.testing import *

@@ -1,0 +1,3 @@
+"""Reports of bad parameters."""
+
+from glasscore.dsl.api.error_manager import *

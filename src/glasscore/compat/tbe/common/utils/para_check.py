@@ -1,0 +1,3 @@
+"""Checks of parameters."""
+
+from glasscore.dsl.api.para_check import *

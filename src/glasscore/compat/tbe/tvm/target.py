@@ -1,0 +1,3 @@
+"""Targets."""
+
+from glasscore.dsl.api.schedule import Target, Target as cce

@@ -1,0 +1,3 @@
+"""The class of tensors."""
+
+from glasscore.dsl.ir.graph import Tensor

@@ -1,0 +1,3 @@
+"""Comparison of arrays."""
+
+from glasscore.dsl.api.debug import tvm_assert_allclose as assert_allclose

@@ -1,0 +1,3 @@
+"""TVM's operator inventory."""
+
+from tbe.tvm.topi import cce, generic

@@ -1,0 +1,3 @@
+"""TBE's early front end."""
+
+from te.lang import cce

@@ -1,0 +1,3 @@
+"""The chip."""
+
+from glasscore.dsl.api.platform import *

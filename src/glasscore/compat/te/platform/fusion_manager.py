@@ -1,0 +1,3 @@
+"""Registration."""
+
+from glasscore.dsl.api.register import fusion_manager, register_op_compute as register

@@ -1,0 +1,1 @@
+"""Writes scheduled stages as Ascend C."""

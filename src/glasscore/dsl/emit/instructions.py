@@ -1,0 +1,138 @@
+"""The call for each instruction of a tile program."""
+
+from collections.abc import Callable
+
+from glasscore.dsl.emit.tile_names import TileNames
+from glasscore.dsl.emit.transfers import steps_in_ub
+from glasscore.dsl.ir import dtypes
+from glasscore.dsl.ir.sizes import round_up
+from glasscore.dsl.ir.tiles import Constant, Form, Instruction, Transfer
+from glasscore.dsl.passes.legalize import INSTRUCTIONS
+
+
+def call_for(instruction: Instruction, names: TileNames) -> str:
+    writer = _WRITERS.get(instruction.kind, _arithmetic)
+    callee, *arguments = writer(instruction, names, *map(names.operand, (instruction.result, *instruction.operands)))
+    return f"{callee}({', '.join(arguments)});"
+
+
+def offsets_for(transfer: Transfer, names: TileNames) -> str:
+    """Fills the table with which Gather puts a loaded tile in order."""
+    assert transfer.offsets is not None
+    geometry, size, form = names.program.geometry, dtypes.size_of(transfer.local.dtype), transfer.local.form
+    row_step, column_step = steps_in_ub(transfer, names.program)
+    if form == Form.FULL:
+        shape = geometry.rows, geometry.pitch, row_step * size
+    else:
+        shape = 1, round_up(geometry.rows, 8) if form == Form.PER_ROW else geometry.pitch, 0
+    numbers = (names.scope.number(each, "step") for each in (*shape, column_step * size))
+    return f"MakeOffsets({names.local(transfer.offsets)}, {', '.join(numbers)});"
+
+
+def _count(each: Instruction, names: TileNames) -> str:
+    return names.count(each.result.form)
+
+
+def _how(each: Instruction) -> str:
+    return f"<How::{each.attrs['how'].upper()}>"
+
+
+def _has_scalar(each: Instruction) -> bool:
+    return isinstance(each.operands[-1], Constant)
+
+
+def _arithmetic(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    callee, count, size = INSTRUCTIONS[each.kind], _count(each, names), dtypes.size_of(each.result.dtype)
+    if each.kind in ("and", "or", "not") and size != 2:
+        lanes = f"Ceiling({count}, 2)" if size == 1 else f"{count} * {size // 2}"
+        return [callee, *(f"{tensor}.ReinterpretCast<uint16_t>()" for tensor in tensors), lanes]
+    return [callee + "s" * (_has_scalar(each) and each.kind != "lrelu"), *tensors, count]
+
+
+def _cast(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    return ["Cast", *tensors, f"RoundMode::{each.attrs['mode']}", _count(each, names)]
+
+
+def _compare(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    lanes = 256 // dtypes.size_of(each.operands[0].dtype)
+    callee = "CompareScalar" if _has_scalar(each) else "Compare"
+    whole_repeats = f"Ceiling({_count(each, names)}, {lanes}) * {lanes}"
+    return [callee, *tensors, f"CMPMODE::{each.attrs['comparison'].upper()}", whole_repeats]
+
+
+def _select(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    mode = "SCALAR" if _has_scalar(each) else "TENSOR"
+    return ["Select", *tensors, f"SELMODE::VSEL_TENSOR_{mode}_MODE", _count(each, names)]
+
+
+def _counted(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    return [{"fill": "Duplicate", "copy": "Move"}[each.kind], *tensors, _count(each, names)]
+
+
+def _index(each: Instruction, names: TileNames, result: str) -> list[str]:
+    axis = each.attrs["axis"]
+    first = f"static_cast<int32_t>({names.position(axis)})" if names.moves(axis) else "0"
+    return ["CreateVecIndex" if each.result.form else "Duplicate", result, first, _count(each, names)]
+
+
+def _reduce_rows(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    return ["ReduceRows" + _how(each), *tensors, _count(each, names), names.columns, names.pitch]
+
+
+def _fold_rows(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    return ["FoldRows" + _how(each), *tensors, names.rows, _count(each, names), names.pitch]
+
+
+def _accumulate(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    return ["Accumulate" + _how(each), *tensors, _count(each, names), "step == 0"]
+
+
+def _repeat_row(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    return ["RepeatRow", *tensors, names.rows, names.pitch]
+
+
+def _spread_rows(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    if each.sources[0].form == Form.PER_ROW:
+        shape = [names.rows, names.pitch]
+    else:
+        shape = ["1", _count(each, names)]
+    if each.scratch is None:
+        return ["FillRows", *tensors, *shape]
+    return ["SpreadRows", *tensors, names.local(each.scratch), *shape]
+
+
+def _by_scalars(form: Form, names: TileNames, tensors: tuple[str, ...], row_step: str, column_step: str) -> list[str]:
+    shape = [names.rows, names.columns, names.pitch] if form == Form.FULL else ["1", names.count(form), "0"]
+    return ["PickByScalars", *tensors, *shape, row_step, column_step]
+
+
+def _spread_by_scalars(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    steps = (str(int(form in each.sources[0].form)) for form in (Form.PER_ROW, Form.PER_COLUMN))
+    return _by_scalars(each.result.form, names, tensors, *steps)
+
+
+def _gather(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    transfer = each.attrs["transfer"]
+    if transfer.offsets is None:
+        steps = (names.scope.number(step, "step") for step in steps_in_ub(transfer, names.program))
+        return _by_scalars(each.result.form, names, tensors, *steps)
+    if each.result.dtype == "bfloat16":  # Not every chip's Gather knows it
+        tensors = tuple(f"{tensor}.ReinterpretCast<uint16_t>()" for tensor in tensors)
+    return ["Gather", *tensors, names.local(transfer.offsets), "0", _count(each, names)]
+
+
+_WRITERS: dict[str, Callable[..., list[str]]] = {
+    "cast": _cast,
+    "compare": _compare,
+    "select": _select,
+    "fill": _counted,
+    "copy": _counted,
+    "index": _index,
+    "reduce_rows": _reduce_rows,
+    "fold_rows": _fold_rows,
+    "accumulate": _accumulate,
+    "repeat_row": _repeat_row,
+    "spread_rows": _spread_rows,
+    "spread_by_scalars": _spread_by_scalars,
+    "gather": _gather,
+}

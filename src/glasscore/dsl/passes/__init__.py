@@ -1,0 +1,1 @@
+"""The passes from a tensor graph to tile programs."""

@@ -1,0 +1,69 @@
+"""A compiled graph: its Ascend C, and all that a launch needs to know."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from glasscore.dsl.ir import dtypes
+from glasscore.dsl.ir.sizes import Size, Symbolic, from_json, to_json
+
+
+@dataclass(frozen=True)
+class Argument:
+    name: str
+    dtype: str
+    shape: tuple[Size, ...]
+    is_output: bool
+
+
+@dataclass(frozen=True)
+class Program:
+    """The kernel takes the arguments, then a workspace if it needs one, then a struct if `tiling` has fields."""
+
+    name: str
+    soc: str
+    source: str
+    arguments: tuple[Argument, ...]
+    blocks: Size
+    workspace_bytes: Size
+    tiling: Mapping[str, Symbolic]
+    patterns: tuple[str, ...]  # Of its stages
+
+    @property
+    def entry(self) -> str:
+        return entry_of(self.name)
+
+    def to_json(self) -> dict[str, Any]:
+        """All but the source."""
+        arguments = [
+            {"name": each.name, "dtype": each.dtype, "shape": [*map(to_json, each.shape)], "output": each.is_output}
+            for each in self.arguments
+        ]
+        return {
+            "name": self.name,
+            "soc": self.soc,
+            "arguments": arguments,
+            "blocks": to_json(self.blocks),
+            "workspace_bytes": to_json(self.workspace_bytes),
+            "tiling": {name: to_json(size) for name, size in self.tiling.items()},
+            "patterns": list(self.patterns),
+        }
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any], source: str) -> "Program":
+        """Raises KeyError, TypeError or ValueError for what to_json cannot have written."""
+        arguments = tuple(
+            Argument(str(each["name"]), each["dtype"], (*map(from_json, each["shape"]),), bool(each["output"]))
+            for each in data["arguments"]
+        )
+        tiling = {name: from_json(size) for name, size in dict(data["tiling"]).items()}
+        fields = {name: size for name, size in tiling.items() if isinstance(size, Symbolic) and name.isidentifier()}
+        if fields != tiling or any(each.dtype not in dtypes.C_TYPES for each in arguments):
+            raise ValueError("a dtype or a tiling field is wrong")
+        sizes = from_json(data["blocks"]), from_json(data["workspace_bytes"])
+        return Program(str(data["name"]), str(data["soc"]), source, arguments, *sizes, fields, (*data["patterns"],))
+
+
+def entry_of(name: str) -> str:
+    """The kernel's function. The suffix is TBE's, and keeps a name such as `exp` clear of C's own."""
+    return f"{name}__kernel0"
