@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from glasscore.findings import Finding, GlasscoreError, Location
 
 if TYPE_CHECKING:
+    from glasscore.dsl.kernel_meta import load
     from glasscore.operators.faults import OperatorError
     from glasscore.operators.operator import Operator, OperatorLaunch, load_operator
     from glasscore.runtime.launch import CompileError, KernelError, KernelWarning, Launch
@@ -26,6 +27,7 @@ __all__ = [
     "OperatorError",
     "OperatorLaunch",
     "compile",
+    "load",
     "load_operator",
 ]
 
@@ -35,6 +37,7 @@ def __getattr__(name: str) -> object:
     if name not in __all__:
         raise AttributeError(f"module 'glasscore' has no attribute '{name}'")
     module = "operators.operator" if "operator" in name.lower() else "runtime.module"
+    module = "dsl.kernel_meta" if name == "load" else module
     return getattr(import_module(f"glasscore.{module}"), name)
 
 

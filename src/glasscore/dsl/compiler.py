@@ -84,7 +84,9 @@ def compile_graph(
         name=name,
         soc=chip.name,
         source=source,
-        arguments=tuple(Argument(scope.name_of(each), each.dtype, each.dims, each.kind != "placeholder") for each in arguments),
+        arguments=tuple(
+            Argument(scope.name_of(each), each.dtype, each.dims, each.kind != "placeholder") for each in arguments
+        ),
         blocks=overrides.blocks or apply("min", blocks, apply("max", 1, *busy)),
         workspace_bytes=workspace_bytes,
         tiling=tiling_fields(scope),

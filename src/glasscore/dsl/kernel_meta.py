@@ -96,4 +96,6 @@ def load(
     It runs the .cpp beside that file. The options are those of `compile`.
     """
     program, source_file = read(Path(path))
-    return BuiltKernel(program, source_file, auto_sync=auto_sync, check=check, strict=strict, jobs=jobs, timeout=timeout)
+    return BuiltKernel(
+        program, source_file, auto_sync=auto_sync, check=check, strict=strict, jobs=jobs, timeout=timeout
+    )

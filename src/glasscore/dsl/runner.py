@@ -77,7 +77,9 @@ class BuiltKernel:
         """Only the count is compared, since operators flatten and reshape what they are given."""
         shape = tuple(evaluate(extent, values) for extent in argument.shape)
         if math.prod(shape) != count or count == 0:
-            raise ValueError(f"{self._program.name}: {argument.name} has the shape {shape}, but was given {count} elements")
+            raise ValueError(
+                f"{self._program.name}: {argument.name} has the shape {shape}, but was given {count} elements"
+            )
         for each in variables_in(product(argument.shape)):
             name, low, high, _ = each.arguments
             if values[name] < (low or 1) or (high is not None and values[name] > high):
@@ -95,7 +97,7 @@ def _bind(argument: Argument, shape: Sequence[int], values: dict[str, Any]) -> N
         found = [(unknown[0], math.prod(shape) // known)]
     else:
         padded = [1] * (len(argument.shape) - len(shape)) + list(shape)
-        found = [pair for pair in zip(argument.shape, padded, strict=False) if isinstance(pair[0], Symbolic)]
+        found = [(size, at) for size, at in zip(argument.shape, padded, strict=False) if isinstance(size, Symbolic)]
     for size, extent in found:
         if size.function == "variable":
             values.setdefault(size.arguments[0], extent)

@@ -12,7 +12,9 @@ from glasscore.dsl.ir.sizes import Symbolic, is_fixed
 
 def tensor(value: object) -> Tensor:
     if not isinstance(value, Tensor):
-        raise error(f"a tensor is needed here, not {type(value).__name__}", "make one with tvm.placeholder or broadcast")
+        raise error(
+            f"a tensor is needed here, not {type(value).__name__}", "make one with tvm.placeholder or broadcast"
+        )
     return value
 
 

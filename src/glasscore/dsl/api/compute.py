@@ -63,7 +63,7 @@ def _reducer(how: str) -> Callable[..., Any]:
     def function(*operands: Any, axis: Any = None, where: Any = None) -> Any:
         """With an axis, a reduction. With two values and no axis, it joins them."""
         if len(operands) == 2 and (isinstance(operands[1], list | tuple) or _is_reduction_axis(how, *operands)):
-            operands, axis = operands[:1], operands[1]
+            return function(operands[0], axis=operands[1], where=where)
         if where is not None:
             raise unsupported("a reduction with `where` is not modelled", "put the condition in a tvm.select")
         if axis is not None:

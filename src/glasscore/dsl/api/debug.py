@@ -90,12 +90,21 @@ class Function:
             inspect(values[tensor])
         return launch
 
-    def time_evaluator(self, func_name: str, dev: Any = None, number: int = 10, repeat: int = 1, **options: Any) -> Callable[..., Times]:
+    def time_evaluator(
+        self, func_name: str, dev: Any = None, number: int = 10, repeat: int = 1, **options: Any
+    ) -> Callable[..., Times]:
         """The estimate is the same every time, so one launch gives them all."""
         return lambda *arrays: Times(((self(*arrays).estimated_us or 0) * 1e-6,) * repeat)
 
 
-def tvm_build(inputs: Any, args: Any = None, target: Any = None, target_host: Any = None, name: str = "default_function", **options: Any) -> Function:
+def tvm_build(
+    inputs: Any,
+    args: Any = None,
+    target: Any = None,
+    target_host: Any = None,
+    name: str = "default_function",
+    **options: Any,
+) -> Function:
     return Function(inputs, args, name)
 
 
@@ -177,5 +186,12 @@ def run(*args: Any) -> Launch:
 
 class Testing:
     @staticmethod
-    def build(inputs: Any, args: Any = None, target: Any = None, target_host: Any = None, name: str = "default_function", **options: Any) -> Function:
+    def build(
+        inputs: Any,
+        args: Any = None,
+        target: Any = None,
+        target_host: Any = None,
+        name: str = "default_function",
+        **options: Any,
+    ) -> Function:
         return build(inputs, args, name)

@@ -20,7 +20,10 @@ class OpPattern:
 def _mode(name: str) -> str:
     mode = str(name).lower().replace("elemwise", "elewise").replace("elementwise", "elewise")
     if mode not in _MODES:
-        raise unsupported(f"dynamic shapes in the mode {name!r} are not modelled", "the modes are elewise, broadcast, reduce, norm and tuple_reduce")
+        raise unsupported(
+            f"dynamic shapes in the mode {name!r} are not modelled",
+            "the modes are elewise, broadcast, reduce, norm and tuple_reduce",
+        )
     return "broadcast" if "broadcast" in mode else mode
 
 

@@ -47,7 +47,10 @@ def _layout(dims: list[int], plain: str, blocked: str, dtype: str) -> tuple[list
         *batch, rows, columns = dims
         at = len(batch)
         axes: dict[int, tuple[int, ...]] = {axis: (axis,) for axis in range(at)}
-        return [*batch, ceil_div(columns, c0), ceil_div(rows, 16), 16, c0], axes | {at: (at + 1, at + 2), at + 1: (at, at + 3)}
+        return [*batch, ceil_div(columns, c0), ceil_div(rows, 16), 16, c0], axes | {
+            at: (at + 1, at + 2),
+            at + 1: (at, at + 3),
+        }
     n, c, h, w = (plain.index(letter) for letter in "NCHW")
     if blocked == "NC1HWC0":
         return [dims[n], ceil_div(dims[c], c0), dims[h], dims[w], c0], {n: (0,), c: (1, 4), h: (2,), w: (3,)}

@@ -76,7 +76,9 @@ def dilation(tensor_x: Tensor, dilations: Sequence[int], pads: Any = None, paddi
             before, extent, after = result.dims[:axis], int(result.dims[axis]), result.dims[axis + 1 :]
             grouped = ops.reshape(result, [product(before) * extent, 1, product(after)])
             spaced = ops.pad(grouped, [(0, 0), (0, factor - 1), (0, 0)], padding_value)
-            result = ops.narrow(ops.reshape(spaced, [*before, extent * factor, *after]), axis, 0, (extent - 1) * factor + 1)
+            result = ops.narrow(
+                ops.reshape(spaced, [*before, extent * factor, *after]), axis, 0, (extent - 1) * factor + 1
+            )
     if not pads:
         return result
     return ops.pad(result, [(0, 0), (0, 0), pads[:2], pads[2:], *[(0, 0)] * (result.ndim - 4)], padding_value)
@@ -94,7 +96,9 @@ def transdata(tensor: Tensor, dst_shape: Any, axes_map: Mapping[Any, Any], pad_v
     result = ops.reshape(ops.permute(tensor, sources), have)
     for axis, (extent, wanted) in enumerate(zip(have, want, strict=True)):
         result = ops.narrow(result, axis, 0, min(extent, wanted))
-    result = ops.pad(result, [(0, max(wanted - extent, 0)) for extent, wanted in zip(have, want, strict=True)], pad_value)
+    result = ops.pad(
+        result, [(0, max(wanted - extent, 0)) for extent, wanted in zip(have, want, strict=True)], pad_value
+    )
     ordered = ops.reshape(result, [dims[axis] for axis in targets])
     return ops.permute(ordered, [targets.index(axis) for axis in range(len(dims))])
 

@@ -22,8 +22,12 @@ def sliding(tensor: Tensor, windows: Mapping[int, Window], fill: float) -> Tenso
             raise error(f"the window along axis {axis} is larger than {tensor} with its padding")
     every = [windows.get(axis, Window(1)) for axis in range(tensor.ndim)]
     places = [window.places(int(extent)) for window, extent in zip(every, tensor.dims, strict=True)]
-    ends = [(count - 1) * window.stride + window.reach - window.before for count, window in zip(places, every, strict=True)]
-    widths = [(window.before, max(end - int(extent), 0)) for window, end, extent in zip(every, ends, tensor.dims, strict=True)]
+    ends = [
+        (count - 1) * window.stride + window.reach - window.before for count, window in zip(places, every, strict=True)
+    ]
+    widths = [
+        (window.before, max(end - int(extent), 0)) for window, end, extent in zip(every, ends, tensor.dims, strict=True)
+    ]
     padded = ops.pad(tensor, widths, fill)
     strides = dense_strides(padded.dims)
     steps = [stride * window.stride for stride, window in zip(strides, every, strict=True)]
@@ -31,7 +35,9 @@ def sliding(tensor: Tensor, windows: Mapping[int, Window], fill: float) -> Tenso
     return ops.view(padded, places + [window.size for window in windows.values()], steps + taps)
 
 
-def pool(how: str, tensor: Tensor, windows: Mapping[int, Window], *, ceil: bool = False, count_pads: bool = False) -> Tensor:
+def pool(
+    how: str, tensor: Tensor, windows: Mapping[int, Window], *, ceil: bool = False, count_pads: bool = False
+) -> Tensor:
     """`how` is max, min, add or mean. With `ceil`, a last window may hang over the end."""
     extents = {axis: int(checks.fixed(tensor).dims[axis]) for axis in windows}
     actual = {axis: _overhanging(each, extents[axis]) if ceil else each for axis, each in windows.items()}
@@ -66,7 +72,9 @@ def _taps_within(model: Tensor, axis: int, window: Window, low: int, high: int) 
     return ops.binary("sub", taps_before(high), taps_before(low))
 
 
-def _windows(tensor: Tensor, axes: Sequence[int], mode: str, pads: Sequence[int], *figures: Sequence[int]) -> dict[int, Window]:
+def _windows(
+    tensor: Tensor, axes: Sequence[int], mode: str, pads: Sequence[int], *figures: Sequence[int]
+) -> dict[int, Window]:
     """`figures` are the sizes, strides and dilations. `pads` has two numbers for each axis."""
     if any(len(each) != len(axes) for each in figures) or len(pads) != 2 * len(axes):
         raise error(f"pooling {tensor.name} needs {len(axes)} sizes, strides and dilations, and twice as many pads")

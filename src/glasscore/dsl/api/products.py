@@ -64,7 +64,9 @@ def matrix_product(a: Tensor, b: Tensor, bias: Tensor | None = None) -> Tensor:
     in_table = bias is not None and checks.fixed(bias).size == bias.dims[-1] == n
     inputs = [stacked(a), stacked(b), *([ops.reshape(bias, [n])] if bias and in_table else [])]
     product = Product(math.prod(batch), m, k, n)
-    result = ops.reshape(Tensor("matmul", [product.batches, m, n], _sum_type(a), inputs, product=product), [*batch, m, n])
+    result = ops.reshape(
+        Tensor("matmul", [product.batches, m, n], _sum_type(a), inputs, product=product), [*batch, m, n]
+    )
     return result if bias is None or in_table else ops.binary("add", result, broadcast(bias, result.dims))
 
 
@@ -126,7 +128,9 @@ def gemm(tensor_a: Tensor, tensor_b: Tensor, para_dict: Mapping[str, Any]) -> Te
 def _scaled(tensor: Tensor, factor: Any) -> Tensor:
     if factor is None:
         return tensor
-    return ops.binary("mul", tensor, broadcast(factor, tensor.dims) if isinstance(factor, Tensor) else checks.scalar(factor))
+    return ops.binary(
+        "mul", tensor, broadcast(factor, tensor.dims) if isinstance(factor, Tensor) else checks.scalar(factor)
+    )
 
 
 def _window(para_dict: Mapping[str, Any], axis: str, owner: Tensor) -> Window:

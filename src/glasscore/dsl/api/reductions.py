@@ -22,13 +22,21 @@ def reduce_prod(raw_tensor: Tensor, axis: Any, keepdims: bool = False) -> Tensor
 
 
 def reduce_max(
-    raw_tensor: Tensor, axis: Any, keepdims: bool = False, impl_mode: Any = "high_performance", priority_flag: Any = False
+    raw_tensor: Tensor,
+    axis: Any,
+    keepdims: bool = False,
+    impl_mode: Any = "high_performance",
+    priority_flag: Any = False,
 ) -> Tensor:
     return _reduce("max", raw_tensor, axis, keepdims)
 
 
 def reduce_min(
-    raw_tensor: Tensor, axis: Any, keepdims: bool = False, impl_mode: Any = "high_performance", priority_flag: Any = False
+    raw_tensor: Tensor,
+    axis: Any,
+    keepdims: bool = False,
+    impl_mode: Any = "high_performance",
+    priority_flag: Any = False,
 ) -> Tensor:
     return _reduce("min", raw_tensor, axis, keepdims)
 

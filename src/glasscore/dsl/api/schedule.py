@@ -21,7 +21,9 @@ class Schedule:
     outputs: tuple[Tensor, ...]
 
     def __getitem__(self, tensor: object) -> None:
-        raise unsupported("scheduling by hand is not modelled", "use auto_schedule, or take over the .cpp that it writes")
+        raise unsupported(
+            "scheduling by hand is not modelled", "use auto_schedule, or take over the .cpp that it writes"
+        )
 
 
 class Target:
@@ -46,7 +48,9 @@ def flattened(items: Any) -> Iterator[Any]:
 
 
 def auto_schedule(outs: Any, option: Any = None) -> Schedule:
-    return Schedule(tuple(checks.tensor(each.tensor if isinstance(each, Operation) else each) for each in flattened(outs)))
+    return Schedule(
+        tuple(checks.tensor(each.tensor if isinstance(each, Operation) else each) for each in flattened(outs))
+    )
 
 
 def arguments_of(schedule: Any, tensor_list: Any) -> list[Tensor]:
@@ -54,7 +58,9 @@ def arguments_of(schedule: Any, tensor_list: Any) -> list[Tensor]:
     if not all(isinstance(each, Schedule) for each in schedules) or not schedules:
         raise error("build needs what auto_schedule returned")
     if len(schedules) > 1:
-        raise unsupported("a kernel of several schedules is not modelled", "build one for each case that classify gives")
+        raise unsupported(
+            "a kernel of several schedules is not modelled", "build one for each case that classify gives"
+        )
     tensors = [each for each in flattened(tensor_list) if each is not None]
     for output in schedules[0].outputs:
         if output not in tensors:

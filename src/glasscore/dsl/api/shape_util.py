@@ -26,7 +26,9 @@ def squeeze_shape(shape: Iterable[Size]) -> list[Size]:
     return [extent for extent in shape_to_list(shape) if extent != 1] or [1]
 
 
-def unify_broadcast_shapes(shapes: Sequence[Any], op_name: str = "", names: Sequence[str] = ()) -> tuple[list[Any], ...]:
+def unify_broadcast_shapes(
+    shapes: Sequence[Any], op_name: str = "", names: Sequence[str] = ()
+) -> tuple[list[Any], ...]:
     """Each shape with leading 1s up to the highest rank, and then the shape that they broadcast to."""
     lists = [shape_to_list(shape) for shape in shapes]
     padded = [[1] * (max(map(len, lists)) - len(shape)) + shape for shape in lists]

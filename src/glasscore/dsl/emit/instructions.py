@@ -92,10 +92,7 @@ def _repeat_row(each: Instruction, names: TileNames, *tensors: str) -> list[str]
 
 
 def _spread_rows(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
-    if each.sources[0].form == Form.PER_ROW:
-        shape = [names.rows, names.pitch]
-    else:
-        shape = ["1", _count(each, names)]
+    shape = [names.rows, names.pitch] if each.sources[0].form == Form.PER_ROW else ["1", _count(each, names)]
     if each.scratch is None:
         return ["FillRows", *tensors, *shape]
     return ["SpreadRows", *tensors, names.local(each.scratch), *shape]

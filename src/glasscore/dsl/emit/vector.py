@@ -105,7 +105,10 @@ class _VectorClass:
         lines += [f"LocalTensor<{c_type(local)}> {names.local(local)};" for local in self._lasting]
         counters = ["step"] * any(section.repeated for section in program.sections)
         for axis in filter(names.moves, program.stage.axes):
-            counters += [names.position(axis), *[names.length(axis)] * (axis in (program.row_axis, program.column_axis))]
+            counters += [
+                names.position(axis),
+                *[names.length(axis)] * (axis in (program.row_axis, program.column_axis)),
+            ]
         return lines + [f"int64_t {', '.join(f'{name} = 0' for name in counters)};"] * bool(counters)
 
     def _process(self) -> list[str]:
@@ -116,7 +119,9 @@ class _VectorClass:
             calls = [f"{phase}{self._suffix(section)}();" for phase in phases]
             if section.repeated:
                 steps = names.size("STEPS", product(map(program.tiles_along, program.stage.reduced)))
-                calls = block(f"for (step = 0; step < {steps}; ++step)", self._seek("step", program.stage.reduced) + calls)
+                calls = block(
+                    f"for (step = 0; step < {steps}; ++step)", self._seek("step", program.stage.reduced) + calls
+                )
             body += calls
         return block(f"for (int64_t task = core; task < {names.size('TASKS', program.tasks)}; task += cores)", body)
 
@@ -165,7 +170,9 @@ class _VectorClass:
         for queue in (each for each in self._memory.queues if each.home == home and section in each.transfers):
             name, carried = self._queue(queue), [each.local.root for each in queue.transfers[section]]
             alone = len(carried) == 1
-            whole, whole_type = (self._names.local(carried[0]), c_type(carried[0])) if alone else (home + "Tile", "uint8_t")
+            whole, whole_type = (
+                (self._names.local(carried[0]), c_type(carried[0])) if alone else (home + "Tile", "uint8_t")
+            )
             before.append(f"LocalTensor<{whole_type}> {whole} = {name}.{take}<{whole_type}>();")
             after.append(f"{name}.{give}({whole});")
             offset = 0

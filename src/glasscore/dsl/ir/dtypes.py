@@ -65,7 +65,7 @@ def limits(dtype: str) -> tuple[float, float]:
     if dtype == "bool":
         return 0, 1
     if is_float(dtype):
-        highest = float(ml_dtypes.finfo(numpy_type(dtype)).max)
+        highest = float(ml_dtypes.finfo(numpy_type(dtype)).max)  # type: ignore[no-untyped-call]
         return -highest, highest
     return np.iinfo(dtype).min, np.iinfo(dtype).max
 

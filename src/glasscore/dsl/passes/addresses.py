@@ -9,9 +9,13 @@ Dimension = tuple[Size, Size]  # An extent and a stride
 
 
 class NotAffineError(Exception):
-    """An axis runs across dimensions. If `axis` is given, splitting off its `inner` extent may mend that."""
+    """An axis runs across dimensions."""
 
-    def __init__(self, axis: Axis | None = None, inner: int = 0) -> None:
+
+class SplitNeededError(Exception):
+    """An axis runs across dimensions, but its two parts may not, once its `inner` extent is split off."""
+
+    def __init__(self, axis: Axis, inner: int) -> None:
         self.axis, self.inner = axis, inner
 
 
@@ -67,9 +71,9 @@ def _by_digits(address: Address, dimensions: Sequence[Dimension], offset: Size) 
     return Address.of(offset + in_source(start), ((axis, in_source(each)) for axis, each in steps.items()))
 
 
-def _carry(extent: int, steps: dict[Axis, int]) -> NotAffineError:
+def _carry(extent: int, steps: dict[Axis, int]) -> Exception:
     for axis, step in steps.items():
         inner = extent // step if step > 0 and extent % step == 0 else 0
         if 1 < inner < int(axis.extent) and int(axis.extent) % inner == 0:
-            return NotAffineError(axis, inner)
+            return SplitNeededError(axis, inner)
     return NotAffineError()

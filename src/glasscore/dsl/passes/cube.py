@@ -105,7 +105,9 @@ def _folded(node: Tensor, shared: set[str]) -> Tensor:
         source = source.inputs[0]
     if source.kind not in CUBE_KINDS or source.name in shared or not (relu or source.dtype == "float32"):
         return node
-    return ops.reshape(_changed(source, source.inputs, node.dtype, relu=relu or source.attrs["product"].relu), node.dims)
+    return ops.reshape(
+        _changed(source, source.inputs, node.dtype, relu=relu or source.attrs["product"].relu), node.dims
+    )
 
 
 def _prepared(node: Tensor, chip: Chip) -> Tensor:
@@ -214,7 +216,11 @@ def _blocking(node: Tensor, chip: Chip, overrides: Overrides, base_m: int, base_
     grains = min(fitting, max(_MOST_STEP_K // grain, 1), ceil_div(depth, grain))
     tasks = product.batches * ceil_div(product.m, band) * ceil_div(band, base_m) * ceil_div(product.n, base_n)
     left_bytes = grains * left_per_grain + FRACTAL_BYTES * bool(product.image)
-    return Blocking(base_m, base_n, base_k, grains * grain, band, left_bytes, buffers, sum_buffers, tasks) if grains else None
+    return (
+        Blocking(base_m, base_n, base_k, grains * grain, band, left_bytes, buffers, sum_buffers, tasks)
+        if grains
+        else None
+    )
 
 
 def _cost(blocking: Blocking, product: Product, size: int, cores: int) -> float:

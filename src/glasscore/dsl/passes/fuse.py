@@ -12,9 +12,10 @@ from glasscore.dsl.ir import ops
 from glasscore.dsl.ir.graph import ELEMENTWISE, Tensor, tensors_behind
 from glasscore.dsl.ir.sizes import Size, dense_strides, product
 from glasscore.dsl.ir.stages import Address, Axis, Stage, Store, Value, VectorStage, WholeStage
-from glasscore.dsl.passes.addresses import Dimension, NotAffineError, through
+from glasscore.dsl.passes.addresses import Dimension, NotAffineError, SplitNeededError, through
 
 _WHOLE = ("matmul", "conv", "take", "sort")
+_NOWHERE = Address()
 _Wanted = tuple[Tensor, Address]
 
 
@@ -102,8 +103,7 @@ class _Fuser:
         while True:
             try:
                 return _Nest(self, splits).build(pieces)
-            except NotAffineError as carry:
-                assert carry.axis is not None
+            except SplitNeededError as carry:
                 splits[carry.axis.name] = carry.inner
 
     def _joined(self, work: list[tuple[_Piece | None, Stage]]) -> list[Stage]:
@@ -142,7 +142,7 @@ def _dimensions(extents: Iterable[Size], strides: Iterable[Size]) -> list[Dimens
 
 
 class _Nest:
-    """One attempt at a loop nest. Raises _CutError, or NotAffineError for an axis to split before the next attempt."""
+    """One attempt at a loop nest. Raises _CutError, or SplitNeededError if another attempt may do."""
 
     def __init__(self, fuser: _Fuser, splits: dict[str, int]) -> None:
         self._fuser = fuser
@@ -168,9 +168,9 @@ class _Nest:
     def _address_for(self, node: Tensor) -> Address:
         """An address at which this nest visits each element of another result exactly once."""
         for seen, address in sorted(self._values, key=lambda wanted: wanted[0] is not node):
-            if seen.size == node.size and address.axes in ({*self._kept}, {*self._kept, *self._reduced}):
-                if _visits_once(address, node.size):
-                    return address
+            spans_nest = address.axes in ({*self._kept}, {*self._kept, *self._reduced})
+            if spans_nest and seen.size == node.size and _visits_once(address, node.size):
+                return address
         raise _CutError(node)
 
     def _store(self, piece: _Piece, address: Address) -> Store:
@@ -209,7 +209,7 @@ class _Nest:
         return self._value(node.kind, node.dtype, tuple(inputs), node, **node.attrs)
 
     def _value(
-        self, kind: str, dtype: str, inputs: tuple[Value, ...], origin: Tensor, at: Address = Address(), **attrs: object
+        self, kind: str, dtype: str, inputs: tuple[Value, ...], origin: Tensor, at: Address = _NOWHERE, **attrs: object
     ) -> Value:
         key = (kind, dtype, inputs, origin if kind == "load" else None, at, repr(attrs))
         if key not in self._equal:
@@ -233,10 +233,8 @@ class _Nest:
     def _through(self, node: Tensor, address: Address, dimensions: list[Dimension], offset: Size = 0) -> Address:
         try:
             return through(address, dimensions, offset)
-        except NotAffineError as carry:
-            if carry.axis is None:
-                raise _CutError(node) from None
-            raise
+        except NotAffineError:
+            raise _CutError(node) from None
 
     def _reduction_address(self, node: Tensor, address: Address) -> Address:
         """The address in the reduction's source. It may make the nest's reduced axes, or find that they do not suit."""

@@ -1,3 +1,4 @@
 """Arrays for the debug route."""
 
-from glasscore.dsl.api.debug import NDArray, NDArray as array, empty
+from glasscore.dsl.api.debug import NDArray, empty
+from glasscore.dsl.api.debug import NDArray as array

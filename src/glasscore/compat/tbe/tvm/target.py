@@ -1,3 +1,4 @@
 """Targets."""
 
-from glasscore.dsl.api.schedule import Target, Target as cce
+from glasscore.dsl.api.schedule import Target
+from glasscore.dsl.api.schedule import Target as cce

@@ -1,3 +1,4 @@
 """Registration."""
 
-from glasscore.dsl.api.register import fusion_manager, register_op_compute as register
+from glasscore.dsl.api.register import fusion_manager
+from glasscore.dsl.api.register import register_op_compute as register

@@ -6,4 +6,5 @@ __aicore__ inline void FillRows(const LocalTensor<T>& dst, const LocalTensor<T>&
     for (int64_t row = 0; row < rows; ++row) {
         Duplicate(dst[row * pitch], src.GetValue(row), pitch);
     }
+    Await<HardEvent::S_V>();
 }

@@ -1,0 +1,116 @@
+"""matmul, conv and pooling against NumPy."""
+
+import numpy as np
+import pytest
+from dsl.dsl_bench import CHIPS, Bench, Case, program_of, whole_numbers
+from numpy.lib.stride_tricks import sliding_window_view
+from tbe import dsl
+
+from glasscore.dsl.options import Overrides
+
+
+def product_case(m, k, n, dtype="float16", result="float32", flags=(False, False), batches=((), ()), overrides=None):
+    a, b = whole_numbers((*batches[0], m, k), dtype, -3, 4), whole_numbers((*batches[1], k, n), dtype, -3, 4, seed=1)
+    bias = whole_numbers(n, result)
+    stored = [each.swapaxes(-1, -2) if flag else each for each, flag in zip((a, b), flags, strict=True)]
+    expected = (a.astype(np.float64) @ b.astype(np.float64) + bias.astype(np.float64)).astype(bias.dtype)
+    return Case(
+        lambda x, y, z: dsl.matmul(x, y, *flags, dst_dtype=result, tensor_bias=z),
+        [*stored, bias],
+        expected,
+        0,
+        overrides,
+    )
+
+
+def nz(matrix):
+    rows, columns = matrix.shape
+    return matrix.reshape(rows // 16, 16, columns // 16, 16).transpose(2, 0, 1, 3)
+
+
+def nc1hwc0(images):
+    n, c, h, w = images.shape
+    return images.reshape(n, c // 16, 16, h, w).transpose(0, 1, 3, 4, 2)
+
+
+def windows_of(images, size, stride, pads, fill=0, dilation=(1, 1)):
+    """(N, C, Ho, Wo, Kh, Kw)."""
+    padded = np.pad(images.astype(np.float64), [(0, 0), (0, 0), pads[:2], pads[2:]], constant_values=fill)
+    reach = [(each - 1) * gap + 1 for each, gap in zip(size, dilation, strict=True)]
+    return sliding_window_view(padded, reach, (2, 3))[:, :, :: stride[0], :: stride[1], :: dilation[0], :: dilation[1]]
+
+
+def conv_case(shape, outputs, size, stride=(1, 1), pads=(0, 0, 0, 0), dilation=(1, 1), residual=False, overrides=None):
+    x, w = whole_numbers(shape, "float16", -2, 3), whole_numbers((outputs, shape[1], *size), "float16", -2, 3, seed=1)
+    bias = whole_numbers(outputs, "float16")
+    sums = np.einsum(
+        "nchwij,ocij->nohw", windows_of(x, size, stride, pads, 0, dilation), w.astype(np.float64), optimize=True
+    )
+    sums = nc1hwc0(sums + bias[:, None, None]).reshape(shape[0], outputs // 16, -1, 16)
+    extra = [whole_numbers(sums.shape, "float16")] * residual
+    weight = w.reshape(outputs // 16, 16, shape[1] // 16, 16, *size).transpose(2, 4, 5, 0, 1, 3)
+    figures = {"filter": size, "stride": stride, "dilate": dilation, "pad": (pads[:2], pads[2:])}
+    settings = {f"{key}_{axis}": each for key, pair in figures.items() for axis, each in zip("hw", pair, strict=True)}
+
+    def graph(data, filters, offsets, *rest):
+        result = dsl.conv(data, filters, {**settings, "bias_tensor": offsets, "res_dtype": "float16"})
+        return dsl.vrelu(dsl.vadd(result, *rest) if rest else result)
+
+    inputs = [nc1hwc0(x), weight.reshape(-1, outputs // 16, 16, 16), bias, *extra]
+    return Case(graph, inputs, np.maximum(sums + sum(extra), 0).astype(np.float16), 0, overrides)
+
+
+a, b, c = whole_numbers((32, 48), "float16"), whole_numbers((48, 64), "float16"), whole_numbers((32, 64))
+images = whole_numbers((2, 32, 9, 12), "float16")
+
+
+def pooling_case(expected, *arguments, **options):
+    wanted = nc1hwc0(expected).astype(np.float16)
+    return Case(lambda x: dsl.pooling2d(x, *arguments, **options), [nc1hwc0(images)], wanted, 1e-3)
+
+
+CASES = {
+    "ragged": product_case(37, 53, 19, result="float16"),
+    "one_row": product_case(1, 600, 300),
+    "both_transposed": product_case(150, 70, 41, flags=(True, True)),
+    "small_blocks": product_case(70, 1100, 50, overrides=Overrides(base_m=32, base_n=16, base_k=32, blocks=1)),
+    "batched": product_case(20, 33, 17, batches=((2, 3), (3,))),
+    "float32": product_case(21, 300, 35, "float32"),
+    "bfloat16": product_case(21, 20, 35, "bfloat16", "bfloat16"),
+    "int8": product_case(21, 75, 35, "int8", "int32", flags=(True, False)),
+    "fractals": Case(lambda x, y: dsl.matmul(x, y, True, True, "FRACTAL_NZ", "FRACTAL_NZ"), [nz(a), nz(b)], nz(a @ b)),
+    "gemm": Case(
+        lambda x, y, z: dsl.gemm(x, y, {"alpha": 0.5, "beta": 2, "tensor_c": z, "dst_dtype": "float32"}),
+        [a, b, c],
+        (a @ b) * np.float32(0.5) + 2 * c,
+    ),
+    "reduced": Case(lambda x, y: dsl.reduce_max(dsl.matmul(dsl.vabs(x), y), 1), [a, b], (np.abs(a) @ b).max(1)),
+    "conv": conv_case((2, 32, 9, 11), 48, (3, 3), pads=(1, 1, 1, 1)),
+    "conv_strided": conv_case((1, 16, 40, 37), 32, (7, 7), (2, 2), (3, 3, 3, 3), residual=True),
+    "conv_deep": conv_case((1, 144, 5, 5), 16, (3, 2), (1, 2), (0, 2, 1, 0), (2, 1)),
+    "conv_wide": conv_case((1, 16, 3, 48), 16, (1, 1), pads=(1, 0, 0, 2), overrides=Overrides(base_m=32)),
+    "max_same": pooling_case(windows_of(images, (3, 3), (2, 2), (1, 1, 0, 1), -99).max((4, 5)), (3, 3), (2, 2), "MAX"),
+    "mean_same": pooling_case(
+        np.nanmean(windows_of(images, (2, 3), (1, 1), (0, 1, 1, 1), np.nan), (4, 5)), (2, 3), (1, 1), "AVG"
+    ),
+    "max_caffe": pooling_case(
+        windows_of(images, (2, 2), (2, 2), (0, 1, 0, 0), -99).max((4, 5)), (2, 2), (2, 2), "MAX", data_mode=0
+    ),
+    "mean_caffe": pooling_case(
+        windows_of(images, (3, 3), (1, 1), (1, 1, 1, 1)).mean((4, 5)), (3, 3), (1, 1), "AVG", pad=(1,) * 4, data_mode=0
+    ),
+    "global_mean": pooling_case(images.mean((2, 3), np.float64, keepdims=True), (9, 12), (1, 1), "GAP"),
+}
+BENCH = Bench(CASES)
+
+
+@pytest.mark.parametrize("soc", CHIPS)
+@pytest.mark.parametrize("name", CASES)
+def test_function_matches_numpy(name, soc):
+    launch = BENCH.check(name, soc)
+    assert (launch.pipes_us.get("cube", 0) > 0) == (not name.startswith(("max", "mean", "global")))
+
+
+@pytest.mark.parametrize(("name", "patterns"), [("ragged", ("matmul",)), ("conv", ("conv",))])
+def test_bias_relu_and_cast_stay_on_the_cube(name, patterns):
+    assert program_of(CASES[name], name, "Ascend910B1").patterns == patterns
