@@ -8,9 +8,6 @@ sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
 from timing.measurements import CUBE, VECTOR
 
-SAMPLES = "the vendor's samples in `cannmirror/asc-devkit`"
-LOOPS = "a community member's launch loops under `msprof`"
-
 
 def main() -> None:
     rows = [(each, each.estimate()) for each in VECTOR + CUBE]
@@ -18,14 +15,15 @@ def main() -> None:
     near = sum(error <= 0.2 for error in errors)
     print(f"""# Estimates against silicon
 
-`make docs` writes this page. Over these {len(rows)} published times, the median error is {statistics.median(errors):.0%},
+`make docs` writes this page. Over these {len(rows)} published times,
+the median error is {statistics.median(errors):.0%},
 {near} are within 20%, and the worst is {max(errors):.0%} off. **The same times were used to calibrate the model**, so
 expect larger errors on other kernels.
 
 Each estimate is of a kernel in `tests/timing/` that issues the operations which the publication describes. The `warm_`
-rows are {LOOPS}, and `short_add` is a sample of `Ascend/msopprof`. The others were published
-with {SAMPLES} and its tutorials. No source names its chip exactly: the 910B1, 910B2
-and 910B4 are inferred from clocks and core counts.
+times are a community measurement of launch loops. `short_add` and `stream_add` were published with the samples of
+`Ascend/msopprof`, and the others with those of `cannmirror/asc-devkit`. The chips (910B1, 910B2 and 910B4) are mostly
+inferred from clocks and core counts.
 
 | Kernel | Variant | Silicon, µs | Estimate, µs | Ratio |
 |---|---|--:|--:|--:|""")

@@ -17,6 +17,7 @@ void Buffers::Reset(const Chip& chip)
     for (size_t space = 0; space < kSpaceCount; space++) {
         buffers_.push_back({static_cast<Space>(space), BufferKind::Whole, 0, chip.capacity[space], Site::None()});
     }
+    last_ = kSpaceCount - 1;
 }
 
 uint16_t Buffers::Add(const Buffer& buffer)
@@ -31,6 +32,7 @@ uint16_t Buffers::Add(const Buffer& buffer)
     const auto id = static_cast<uint16_t>(buffers_.size());
     buffers_.push_back(buffer);
     byExtent_.emplace(extent, id);
+    last_ = id;
     return id;
 }
 

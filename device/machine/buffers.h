@@ -41,7 +41,7 @@ public:
 
     Buffer& operator[](uint16_t id) { return buffers_[id]; }
     const Buffer& operator[](uint16_t id) const { return buffers_[id]; }
-    bool Knows(uint16_t id) const { return id != 0 && id < buffers_.size(); }
+    bool Knows(uint16_t id) const { return id - 1U < last_; }
 
     // The newest buffer that holds the byte, or 0.
     uint16_t At(Space space, uint32_t address) const;
@@ -51,6 +51,7 @@ public:
 
 private:
     std::vector<Buffer> buffers_;
+    uint32_t last_ = 0;  // The highest id
     std::unordered_multimap<uint64_t, uint16_t> byExtent_;
 };
 

@@ -128,7 +128,7 @@ void Core::Observe(Op& op)
     for (const auto& observer : observers_) observer->OnOp(*this, op);
 }
 
-void Core::Issue(Op& op)
+[[gnu::flatten]] void Core::Issue(Op& op)
 {
     const Operand* global = nullptr;
     uint64_t bytes = 0;
@@ -160,7 +160,7 @@ void Core::Peek(Local tensor, const Region& region, void* packed, Site site)
     Pack(operand, static_cast<uint8_t*>(packed));
 }
 
-Allocation* Core::FindAllocation(uint64_t address) { return launch_.AllocationAt(address); }
+[[gnu::noinline]] Allocation* Core::FindAllocation(uint64_t address) { return launch_.AllocationAt(address); }
 
 void Core::Stamp(Finding& finding)
 {
@@ -216,7 +216,7 @@ void Core::ReportWrap(int64_t given, int64_t kept, size_t bits, const char* api,
     }
 }
 
-void Core::ReportDeepStack(Site site)
+[[gnu::noinline]] void Core::ReportDeepStack(Site site)
 {
     const uintptr_t used = stackTop_ - reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
     stackLimit_ = 0;

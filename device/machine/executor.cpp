@@ -17,20 +17,19 @@ bool IsPlain(const Operand& operand) { return operand.region.Contiguous() && !(o
 
 uint8_t* InPlace(const Operand& operand) { return operand.host + operand.region.address; }
 
+inline void Store(Core& core, const Operand& operand, ByteRange range, const uint8_t* values)
+{
+    if (!operand.global || !core.Checks()) return CopyToStream(operand.host + range.begin, values, range.Bytes());
+    const uint64_t offset = range.begin - operand.allocation->address;
+    operand.allocation->contents.Store({offset, offset + range.Bytes()}, values, core.CurrentPhase());
+}
+
 void Unpack(Core& core, const Operand& operand, const uint8_t* packed)
 {
     operand.region.ForEachRun([&](uint64_t at, uint64_t bytes) {
         const ByteRange part =
             operand.strays && operand.global ? operand.valid.Within({at, at + bytes}) : ByteRange{at, at + bytes};
-        if (part.Empty()) {
-            // Dropped
-        } else if (operand.global && core.Checks()) {
-            const uint64_t offset = part.begin - operand.allocation->address;
-            operand.allocation->contents.Store({offset, offset + part.Bytes()}, packed + (part.begin - at),
-                                               core.CurrentPhase());
-        } else {
-            CopyToStream(operand.host + part.begin, packed + (part.begin - at), part.Bytes());
-        }
+        if (!part.Empty()) Store(core, operand, part, packed + (part.begin - at));
         packed += bytes;
     });
 }
@@ -101,7 +100,58 @@ void Run(Core& core, const Op& op, bool suspect)
     }
 }
 
-void ComputeAtomically(Core& core, const Op& op)
+// Most ops have whole, defined operands within their bounds, and need neither packing nor any change of a shadow.
+// False, with nothing done, for any other.
+inline bool RunPlain(Core& core, const Op& op)
+{
+    Packed data;  // NOLINT(*-member-init)
+    bool global = false;
+    for (uint32_t i = 0; i < op.operandCount; i++) {
+        const Operand& operand = op.operands[i];
+        if (!operand.region.Contiguous() || operand.strays || operand.role == Role::Scratch || operand.host == nullptr)
+            return false;
+        if (operand.global) {
+            global = true;
+            if (operand.Reads() && core.Checks() && !operand.allocation->contents.AllDefined()) return false;
+        } else if (core.Checks() &&
+                   core.definedness.Shadow(operand.space).Suspect(operand.region.address, operand.end)) {
+            return false;
+        }
+        data.operand[i] = InPlace(operand);
+    }
+    if (op.taint == TaintAll) return false;
+    const Operand& target = op.operands[0];
+    if (op.compute != nullptr) {
+        if (global || !op.lanewise) return false;
+        for (uint32_t i = 1; i < op.operandCount; i++) {
+            const Operand& source = op.operands[i];
+            const bool same = source.region.address == target.region.address && source.end == target.end;
+            if (source.Writes() || (!same && Meet(target, source))) return false;
+        }
+        op.compute(op, data);
+        return true;
+    }
+    const uint64_t bytes = target.region.bytes;
+    if (op.operandCount != 2 || !target.Writes() || target.space == op.operands[1].space ||
+        op.operands[1].region.bytes != bytes) {
+        return false;
+    }
+    target.global ? Store(core, target, {target.region.address, target.end}, data.operand[1])
+                  : CopyFromStream(data.operand[0], data.operand[1], bytes);
+    return true;
+}
+
+[[gnu::noinline]] void RunAny(Core& core, const Op& op)
+{
+    const bool suspect = core.Checks() && core.definedness.Suspect(op);
+    if (suspect || op.compute != nullptr || op.operandCount != 2 || !op.operands[0].Writes() ||
+        !CopyDirectly(core, op)) {
+        return Run(core, op, suspect);
+    }
+    if (core.Checks()) core.definedness.Define(op);
+}
+
+[[gnu::noinline]] void ComputeAtomically(Core& core, const Op& op)
 {
     const Operand& target = op.operands[0];
     if (NeedsTurn(op)) core.launch().scheduler().TakeTurn(op.site);
@@ -129,12 +179,7 @@ void Execute(Core& core, const Op& op)
 {
     if (__builtin_expect(core.settings().timingOnly, 0) && Skips(core, op)) return;
     if (op.atomic != Atomic::None) return ComputeAtomically(core, op);
-    const bool suspect = core.Checks() && core.definedness.Suspect(op);
-    if (suspect || op.compute != nullptr || op.operandCount != 2 || !op.operands[0].Writes() ||
-        !CopyDirectly(core, op)) {
-        return Run(core, op, suspect);
-    }
-    if (core.Checks()) core.definedness.Define(op);
+    if (!RunPlain(core, op)) RunAny(core, op);
 }
 
 }  // namespace glasscore

@@ -15,7 +15,7 @@ public:
     void Reset(uint32_t capacity);
 
     // False only if the whole range is defined.
-    bool Suspect(uint64_t begin, uint64_t end) const
+    [[gnu::always_inline]] bool Suspect(uint64_t begin, uint64_t end) const
     {
         const uint64_t first = begin / kBlockBytes, last = (end - 1) / kBlockBytes;
         const uint64_t head = ~0ULL << first % 64, tail = ~0ULL >> (63 - last % 64);

@@ -31,6 +31,7 @@ void Pipes::FollowOnAllPipes(const Clock& finished)
 {
     if (finished[Pipe::All] != 0) StopBehind(finished[Pipe::All]);
     for (Clock& clock : clocks_) clock.Join(finished);
+    scalarWaits_++;
 }
 
 bool Pipes::Admit(const char* api, Pipe from, Pipe to, int32_t id, Site site)
@@ -170,6 +171,7 @@ void Pipes::AutoSync(Pipe from, Pipe to, Site site)
     for (size_t pipe = 0; pipe < kPipeCount; pipe++) {
         if (to == Pipe::S || static_cast<Pipe>(pipe) == to) clocks_[pipe].Join(finished);
     }
+    if (to == Pipe::S) scalarWaits_++;
     if (to == Pipe::S && finished[Pipe::All] != 0 && Fiber::Running()) StopBehind(finished[Pipe::All]);
 }
 

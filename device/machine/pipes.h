@@ -63,6 +63,9 @@ public:
     // The pipe stands behind a wait whose set has not come, so what it is given has no known order.
     bool Stalled(Pipe pipe) const { return Before(pipe)[Pipe::All] != 0; }
 
+    // Changes whenever Before(Pipe::S) may have.
+    uint32_t ScalarWaits() const { return scalarWaits_; }
+
     // All later work waits for this.
     void FollowOnAllPipes(const Clock& finished);
 
@@ -112,6 +115,7 @@ private:
     std::array<Ids, kPipeCount * kPipeCount> ids_{};
     std::array<std::array<Flag, kMaxIds>, kPipeCount * kPipeCount> flags_;
     std::vector<EarlyWait> earlyWaits_;
+    uint32_t scalarWaits_ = 0;
     int32_t serial_ = 0;
     int32_t idCount_ = 0;
 };

@@ -7,7 +7,8 @@ namespace glasscore {
 
 [[gnu::always_inline]] inline void Pipes::Raise(QueueEvent& event, Pipe from, Pipe to, Site site)
 {
-    if (from == to || !core_.Has(from) || !core_.Has(to)) return;
+    const uint32_t both = PipeBit(from) | PipeBit(to);
+    if (from == to || (core_.PipeSet() & both) != both) return;
     core_.scalars.Commit();
     const int32_t id = TakeId(from, to);
     event.clock = After(from);

@@ -59,7 +59,7 @@ struct Region {
         for (uint32_t axis = 0; axis < rank; axis++) axes[axis] = other.axes[axis];
     }
 
-    bool Contiguous() const { return rank == 0 && pieces == nullptr; }
+    bool Contiguous() const { return (rank | pieceCount) == 0; }
 
     // Just past the highest byte.
     uint64_t End() const { return Contiguous() ? address + bytes : ScatteredEnd(); }

@@ -12,10 +12,10 @@ class CachedMap {
 public:
     using Key = std::pair<const void*, uint64_t>;
 
-    Value& At(const void* pointer, uint64_t number)
+    [[gnu::always_inline]] Value& At(const void* pointer, uint64_t number)
     {
         Slot& slot = slots_[(reinterpret_cast<uint64_t>(pointer) + number) * 0x9E3779B97F4A7C15U >> 59];
-        if (__builtin_expect(slot.key != Key{pointer, number}, 0)) slot = {{pointer, number}, &all_[{pointer, number}]};
+        if (__builtin_expect(slot.key != Key{pointer, number}, 0)) Fill(slot, pointer, number);
         return *slot.value;
     }
 
@@ -30,6 +30,11 @@ private:
         Key key{nullptr, 0};
         Value* value = nullptr;
     };
+
+    [[gnu::cold, gnu::noinline]] void Fill(Slot& slot, const void* pointer, uint64_t number)
+    {
+        slot = {{pointer, number}, &all_[{pointer, number}]};
+    }
 
     std::array<Slot, 32> slots_{};
     std::map<Key, Value> all_;

@@ -92,13 +92,23 @@ private:
             started_ |= 1U << space;
             history.Reset(core.memory.Capacity(operand.space));
         }
-        const auto access = [&](uint64_t at, uint64_t bytes) {
-            if (operand.Writes()) return history.Write(order, operand, at, at + bytes);
-            // Lanes from outside the buffer count as unwritten, whoever is writing there.
-            const ByteRange own = operand.valid.Within({at, at + bytes});
-            history.Read(order, operand, own.begin, own.end);
-        };
-        operand.region.ForEachRun(access);
+        if (!operand.region.Contiguous()) return AccessRuns(history, order, operand);
+        AccessRun(history, order, operand, {operand.region.address, operand.end});
+    }
+
+    [[gnu::noinline]] static void AccessRuns(LocalHistory& history, const Precedence& order, const Operand& operand)
+    {
+        operand.region.ForEachRun(
+            [&](uint64_t at, uint64_t bytes) { AccessRun(history, order, operand, {at, at + bytes}); });
+    }
+
+    [[gnu::always_inline]] static void AccessRun(LocalHistory& history, const Precedence& order, const Operand& operand,
+                                                 ByteRange run)
+    {
+        if (operand.Writes()) return history.Write(order, operand, run.begin, run.end);
+        // Lanes from outside the buffer count as unwritten, whoever is writing there.
+        const ByteRange own = operand.strays ? operand.valid.Within(run) : run;
+        history.Read(order, operand, own.begin, own.end);
     }
 
     LaunchOrdering& launch_;

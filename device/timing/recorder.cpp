@@ -12,7 +12,13 @@ struct CurrentRecorder : CoreState {
     Recorder* recorder = nullptr;
 };
 
-uint64_t Mix(uint64_t hash, uint64_t value) { return ((hash ^ hash >> 29) + value) * 0x9E3779B97F4A7C15U; }
+uint64_t Mix(uint64_t hash, uint64_t value) { return ((hash << 29 | hash >> 35) + value) * 0x9E3779B97F4A7C15U; }
+
+Recorder::Ticks Shortened(const Clock& clock)
+{
+    using Whole = uint32_t __attribute__((vector_size(sizeof(Clock)), aligned(alignof(Clock))));
+    return __builtin_convertvector(*reinterpret_cast<const Whole*>(&clock), Recorder::Ticks);
+}
 
 // Ops with the same signature have the same Shape.
 [[gnu::always_inline]] inline uint64_t SignatureOf(const Op& op, const Operand*& global)
@@ -55,8 +61,9 @@ void Recorder::OnStart(Core& core)
     full_ = false;
     guessesInterlocks_ = core.settings().timingOnly && !core.Has(Pipe::V);
     queueCalls_ = flagCalls_ = 0;
-    ticks_ = {};
-    seen_.fill({});
+    scalarWaits_ = core.pipes.ScalarWaits();
+    ticks_ = Ticks{};
+    seen_.fill(Ticks{});
     slots_.assign(32, {});
     cachedLines_.clear();
     alone_.reset();
@@ -84,27 +91,20 @@ Recorder::Slot& Recorder::AddShape(uint64_t signature, const Shape& shape)
     return SlotOf(signature) = {signature, static_cast<uint32_t>(log_->shapes.size() - 1), 0};
 }
 
-inline Lags Recorder::NewLags(const Core& core, Pipe pipe)
+[[gnu::always_inline]] inline Lags Recorder::NewLags(const Core& core, Pipe pipe)
 {
-    Clock& seen = seen_[static_cast<size_t>(pipe)];
-    const Clock& before = core.pipes.Before(pipe);
-    using Words = int32_t __attribute__((vector_size(sizeof(Clock)), aligned(alignof(Clock))));
-    using Bytes = uint8_t __attribute__((vector_size(sizeof(Lags))));
-    using Four = int32_t __attribute__((vector_size(sizeof(Clock) / 2)));
-    Words lags;
-    for (size_t half = 0; half < 2; half++) {
-        const Four now = reinterpret_cast<const Four*>(&before)[half];
-        const Four lag = reinterpret_cast<const Four*>(&ticks_)[half] - now;
-        const Four isNew = now > reinterpret_cast<const Four*>(&seen)[half];
-        reinterpret_cast<Four*>(&lags)[half] = (lag + 1) & isNew & (lag < static_cast<int32_t>(kMaxLag)) & (lag >= 0);
-    }
-    seen = before;
+    // Sixteen bits of each tick tell what is new and recent, and fit one register.
+    Ticks& seen = seen_[static_cast<size_t>(pipe)];
+    const Ticks now = Shortened(core.pipes.Before(pipe)), lag = ticks_ - now;
+    const auto lags = (lag + 1) & (now != seen) & (lag < kMaxLag);
+    seen = now;
     // The scalar unit issues everything, so no pipe has to wait for it.
     constexpr Lags kRealPipes = 0x00FFFFFFFFFFFF00;
+    using Bytes = uint8_t __attribute__((vector_size(sizeof(Lags))));
     return reinterpret_cast<Lags>(__builtin_convertvector(lags, Bytes)) & kRealPipes;
 }
 
-inline void Recorder::Add(Core& core, uint32_t shape, Lags lags, int64_t advance)
+[[gnu::always_inline]] inline void Recorder::Add(Core& core, uint32_t shape, Lags lags, int64_t advance)
 {
     const auto since = [](uint32_t count, uint32_t& last) {
         const auto calls = static_cast<uint16_t>(std::min<uint32_t>(count - last, UINT16_MAX));
@@ -126,7 +126,8 @@ void Recorder::AddEvent(Core& core, Kind kind, Lags lags)
 
 inline void Recorder::NoteScalarWait(Core& core)
 {
-    if (__builtin_memcmp(&core.pipes.Before(Pipe::S), &seen_[0], sizeof(Clock)) == 0) return;
+    if (core.pipes.ScalarWaits() == scalarWaits_) return;
+    scalarWaits_ = core.pipes.ScalarWaits();
     if (const Lags lags = NewLags(core, Pipe::S)) AddEvent(core, Kind::Wait, lags);
 }
 
@@ -172,7 +173,8 @@ void Recorder::OnOp(Core& core, const Op& op)
         for (uint32_t left = op.interlocks & ~PipeBit(op.pipe); left != 0; left &= left - 1)
             lags = (lags & ~(Lags{0xFF} << 8 * __builtin_ctz(left))) | Lags{1} << 8 * __builtin_ctz(left);
     }
-    ticks_[op.pipe] = static_cast<int32_t>(op.tick);
+    constexpr Ticks kPipes{0, 1, 2, 3, 4, 5, 6, 7};
+    ticks_ = kPipes == static_cast<uint16_t>(op.pipe) ? Ticks{} + static_cast<uint16_t>(op.tick) : ticks_;
 
     signature |= 1ULL << 63;  // Neither an empty slot nor an event
     Slot* slot = &SlotOf(signature);

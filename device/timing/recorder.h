@@ -10,6 +10,8 @@ namespace glasscore::timing {
 // It needs no event for a flag: the pipes' clocks already say which instructions an op waits for.
 class Recorder final : public CoreObserver {
 public:
+    using Ticks = uint16_t __attribute__((vector_size(16)));  // A Clock, modulo 65536
+
     Recorder(const Costs& costs, LaunchLogs& logs);
 
     void OnStart(Core& core) override;
@@ -63,9 +65,10 @@ private:
         false;  // Nothing follows the bytes of this core, so an interlock waits for the whole pipe
     uint32_t queueCalls_ = 0;
     uint32_t flagCalls_ = 0;
-    Clock ticks_;                         // Of the ops logged so far
-    std::array<Clock, kPipeCount> seen_;  // What each pipe has been made to wait for
-    std::vector<Slot> slots_;             // A hash table
+    uint32_t scalarWaits_ = 0;
+    Ticks ticks_{};                         // Of the ops logged so far
+    std::array<Ticks, kPipeCount> seen_{};  // What each pipe has been made to wait for
+    std::vector<Slot> slots_;               // A hash table
     std::vector<uint64_t> cachedLines_;
     std::unique_ptr<Alone> alone_;
     StepWriter writer_;

@@ -1,5 +1,7 @@
 #include "timing/step_log.h"
 
+#include <utility>
+
 namespace glasscore::timing {
 
 void StepWriter::Start(StepLog& log)
@@ -12,7 +14,7 @@ void StepWriter::Start(StepLog& log)
 
 void StepWriter::AddNew(const Step& step, uint64_t position)
 {
-    const uint32_t distance = static_cast<uint32_t>(position) - seenAt_[Hash(step)];
+    const uint32_t distance = static_cast<uint32_t>(position) - std::exchange(seenAt_[Hash(step)], position);
     if (distance != 0 && distance < StepLog::kWindow && window_[(position - distance) % StepLog::kWindow] == step) {
         open_ = &log_->repeats.emplace_back(StepLog::Repeat{literals_, 1, distance});
         literals_ = 0;

@@ -44,7 +44,7 @@ struct Shape {
 
 // For each pipe, a byte: how many instructions before its latest lies the one to wait for, plus one; 0 for none.
 using Lags = uint64_t;
-constexpr uint32_t kMaxLag = 63;
+constexpr uint16_t kMaxLag = 63;
 
 struct Step {
     uint32_t shape;
@@ -100,7 +100,7 @@ public:
     void Start(StepLog& log);
 
     // False if the step took room.
-    bool Add(const Step& step)
+    [[gnu::always_inline]] bool Add(const Step& step)
     {
         const uint64_t position = log_->length++;
         const bool repeats = open_ != nullptr && window_[(position - open_->distance) % StepLog::kWindow] == step;
@@ -110,7 +110,6 @@ public:
             AddNew(step, position);
         }
         window_[position % StepLog::kWindow] = step;
-        seenAt_[Hash(step)] = static_cast<uint32_t>(position);
         return repeats;
     }
 

@@ -5,7 +5,6 @@ from functools import cache
 from itertools import combinations
 
 import pytest
-
 from timing.measurements import CUBE, VECTOR
 
 ALL = VECTOR + CUBE

@@ -4,7 +4,6 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-
 from harness import assert_marked, compile_kernels, findings_of, run_program
 from timing.measurements import B1, halves, kernels
 

@@ -30,6 +30,23 @@ void AwaitFreed(Core& core, QueueRecord& queue, Site site)
 
 namespace {
 
+[[gnu::cold]] SlotId FindElsewhere(Core& core, Local tensor, const char* api, Site site)
+{
+    const std::vector<QueueRecord>& queues = core.State<Resources>().queues;
+    for (auto id = static_cast<uint32_t>(queues.size()); id-- > 0;) {
+        for (uint32_t index = 0; index < queues[id].slots.size(); index++) {
+            if (queues[id].slots[index].tensor.buffer == tensor.buffer) return {id, index};
+        }
+    }
+    StopForeign(core, api, tensor, site);
+}
+
+struct Found {
+    SlotId id;
+    const QueueRecord& owner;
+    Slot& slot;
+};
+
 // One call on one queue.
 class QueueCall {
 public:
@@ -45,17 +62,21 @@ public:
     }
 
     Slot& SlotAt(SlotId id) const { return queues[id.queue].slots[id.index]; }
-    QueueRecord& OwnerOf(SlotId id) const { return queues[id.queue]; }
-    bool Exists(SlotId id) const { return id.index < OwnerOf(id).slots.size(); }
+    bool Exists(SlotId id) const { return id.index < queues[id.queue].slots.size(); }
 
     // A tensor knows its buffer, so the chip takes one from any queue.
-    SlotId Find(Local tensor) const
+    [[gnu::always_inline]] Found Find(Local tensor) const
     {
-        const uint32_t index = IndexIn(queue, tensor);
-        return index < queue.slots.size() ? SlotId{id_, index} : FindElsewhere(tensor);
+        uint32_t index = 0;
+        for (Slot& slot : queue.slots) {
+            if (slot.tensor.buffer == tensor.buffer) return {{id_, index}, queue, slot};
+            index++;
+        }
+        const SlotId id = FindElsewhere(core, tensor, api_, site_);
+        return {id, queues[id.queue], SlotAt(id)};
     }
 
-    Handover Path(Position source, Position destination) const
+    [[gnu::always_inline]] Handover Path(Position source, Position destination) const
     {
         return source == Position::MAX ? queue.forward : HandoverOf(source, destination, core.chip());
     }
@@ -91,29 +112,10 @@ public:
     QueueRecord& queue;
 
 private:
-    QueueRecord& Open(Queue handle, const char* api, Site site) const
+    [[gnu::always_inline]] QueueRecord& Open(Queue handle, const char* api, Site site) const
     {
         if (handle.id >= queues.size() || !queues[handle.id].usable) StopUnusable(core, api, site);
         return queues[handle.id];
-    }
-
-    static uint32_t IndexIn(const QueueRecord& record, Local tensor)
-    {
-        uint32_t index = 0;
-        for (const Slot& slot : record.slots) {
-            if (slot.tensor.buffer == tensor.buffer) break;
-            index++;
-        }
-        return index;
-    }
-
-    [[gnu::noinline]] SlotId FindElsewhere(Local tensor) const
-    {
-        for (auto id = static_cast<uint32_t>(queues.size()); id-- > 0;) {
-            const SlotId found{id, IndexIn(queues[id], tensor)};
-            if (Exists(found)) return found;
-        }
-        StopForeign(core, api_, tensor, site_);
     }
 
     uint32_t id_;
@@ -149,9 +151,7 @@ Local AllocTensor(Queue queue, Site site)
 void FreeTensor(Queue queue, Local tensor, Site site)
 {
     const QueueCall call(queue, "FreeTensor", site);
-    const SlotId id = call.Find(tensor);
-    const QueueRecord& owner = call.OwnerOf(id);
-    Slot& slot = call.SlotAt(id);
+    const auto [id, owner, slot] = call.Find(tensor);
     if (owner.type.plain) StopForeign(call.core, "FreeTensor", tensor, site);
     if (slot.state == SlotState::Free) return ReportState(call.core, "FreeTensor", owner, slot, site);
     if (!(owner.forward == call.queue.forward)) ReportWrongQueue(call.core, owner, call.queue, site);
@@ -165,9 +165,7 @@ void FreeTensor(Queue queue, Local tensor, Site site)
 void EnQue(Queue queue, Local tensor, Position source, Position destination, Site site)
 {
     const QueueCall call(queue, "EnQue", site);
-    const SlotId id = call.Find(tensor);
-    const QueueRecord& owner = call.OwnerOf(id);
-    Slot& slot = call.SlotAt(id);
+    const auto [id, owner, slot] = call.Find(tensor);
     if (slot.state == SlotState::Queued || (slot.state == SlotState::Free && !owner.type.plain)) {
         ReportState(call.core, "EnQue", owner, slot, site);
         call.Await(slot.filled);
@@ -197,9 +195,8 @@ Local DeQue(Queue queue, Position source, Position destination, Site site)
 void DeQueInPlace(Queue queue, Local tensor, Site site)
 {
     const QueueCall call(queue, "DeQue", site);
-    const SlotId id = call.Find(tensor);
-    Slot& slot = call.SlotAt(id);
-    if (slot.state != SlotState::Queued) return ReportState(call.core, "DeQue", call.OwnerOf(id), slot, site);
+    const auto [id, owner, slot] = call.Find(tensor);
+    if (slot.state != SlotState::Queued) return ReportState(call.core, "DeQue", owner, slot, site);
     call.Dequeue(slot, call.queue.forward);
 }
 

@@ -24,7 +24,7 @@ Handover HandoverOf(Position source, Position destination, const Chip& chip);
 enum class SlotState : uint8_t { Free, Allocated, Queued, Dequeued };
 
 // One buffer of a queue, or that of a TBuf.
-struct Slot {
+struct alignas(128) Slot {  // A size that is a power of two makes indexing cheap
     QueueEvent filled;
     QueueEvent freed;
     Local tensor;
@@ -38,7 +38,7 @@ struct SlotId {
     uint32_t index;
 };
 
-struct QueueRecord {
+struct alignas(128) QueueRecord {
     QueueType type{};
     Handover forward{};
     bool usable = false;   // It has buffers, and they fit

@@ -44,13 +44,8 @@ enum class DType : uint8_t {
     Double
 };
 
-constexpr uint32_t BitsOf(DType type)
-{
-    if (type == DType::Int4) return 4;
-    if (type <= DType::UInt8) return 8;
-    if (type <= DType::BFloat16) return 16;
-    return type <= DType::Float ? 32 : 64;
-}
+// One hexadecimal digit for each DType, the first on the right: the logarithm of its width.
+constexpr uint32_t BitsOf(DType type) { return 1U << (0x666555444433233U >> 4 * static_cast<uint32_t>(type) & 0xF); }
 
 enum class Pipe : uint8_t { S, V, M, MTE1, MTE2, MTE3, FIX, All };
 
