@@ -12,11 +12,6 @@ namespace {
 constexpr int64_t kFractalsInFlight = 10;
 constexpr int64_t kBiasTableUnit = 64;
 
-int64_t BiasBytes(const Job& job)
-{
-    return job.tiling.isBias != 0 ? RoundUp(job.tiling.baseN, kBlockBytes) * BitsOf(job.traits->bias.type) / 8 : 0;
-}
-
 int64_t ScalesBytes(const Job& job) { return job.scales ? job.tiling.baseN * kScaleBytes : 0; }
 
 // B's tile is as wide in L0B as the squares that it was transposed in.
@@ -24,6 +19,25 @@ int64_t ColumnsInL0(const Job& job, int64_t columns)
 {
     const Stored stored = job.StorageOf(Side::B);
     return RoundUp(columns, stored.depthInRows ? SquareSide(stored.bits) : kFractalRows);
+}
+
+int64_t BiasBytes(const Job& job)
+{
+    const int64_t bytes = ColumnsInL0(job, job.tiling.baseN) * BitsOf(job.traits->bias.type) / 8;
+    return job.tiling.isBias != 0 ? RoundUp(bytes, kBiasTableUnit) : 0;
+}
+
+// What the manual counts, or if that is less, one tile of each input padded to whole squares. The tiling has not been
+// checked yet.
+int64_t L1ToReserve(const Job& job, const Chip& chip)
+{
+    const int64_t bits = BitsOf(job.traits->a.type);
+    const auto padded = [&](int32_t size) { return RoundUp(std::clamp(size, 0, INT16_MAX), SquareSide(bits)); };
+    const int64_t tiles = (padded(job.tiling.baseM) + padded(job.tiling.baseN)) * padded(job.tiling.baseK) * bits / 8;
+    const bool mayScale = job.traits->c.type == DType::Int8 || job.AccumulatorType() == DType::Int32;
+    const int64_t scales = mayScale ? padded(job.tiling.baseN) * kScaleBytes : 0;
+    const int64_t bias = job.tiling.isBias != 0 ? padded(job.tiling.baseN) * kAccumulatorBytes : 0;
+    return RoundUp(std::max(NominalL1Bytes(job, chip), tiles + bias) + scales, kBiasTableUnit);
 }
 
 }  // namespace
@@ -44,9 +58,7 @@ void Engine::Reserve(const Job& job, Site site)
         Refuse(core_, site, "a Matmul needs a TPipe to take L1 from", "create the TPipe before `Init`");
     }
     const uint64_t next = pipe->next[static_cast<size_t>(Space::L1)], capacity = core_.memory.Capacity(Space::L1);
-    const int64_t scales = std::clamp(job.tiling.baseN, 0, INT16_MAX) * kScaleBytes;
-    const bool quantises = job.traits->c.type == DType::Int8 || job.AccumulatorType() == DType::Int32;
-    const uint64_t wanted = RoundUp(NominalL1Bytes(job, core_.chip()) + (quantises ? scales : 0), kBlockBytes);
+    const uint64_t wanted = L1ToReserve(job, core_.chip());
     // The objects share one stretch. It grows if nothing lies above it, and starts afresh after a reset of the pipe.
     if (next >= l1_.end && wanted <= l1_.Bytes()) return;
     const uint64_t begin = next == l1_.end ? l1_.begin : next;

@@ -153,7 +153,8 @@ void ForwardCopy(Core& core, const Op& op)
         engine.ReserveAllBut(placed.bytesFromTop);
         cube.pipes.Order(Pipe::MTE1, Pipe::MTE2, op.site);
         cube.pipes.Barrier(Pipe::MTE2, op.site);
-        cube.Issue(copy);
+        Op own = copy;
+        cube.Issue(own);
         cube.pipes.Order(Pipe::MTE2, Pipe::MTE1, op.site);
         reply(Pipe::MTE2);
     };
