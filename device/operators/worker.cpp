@@ -125,7 +125,9 @@ std::string Tile(Node& node)
 
 std::string Answer(const std::string& request, const std::vector<tiling::Registration>& structs)
 {
-    if (request == "describe") return DescribeDefinitions(structs);
+    // This registers the functions too, so even a worker that replaces a crashed one needs it.
+    static const std::string description = DescribeDefinitions(structs);
+    if (request == "describe") return description;
     ReceivedNode call(*python);
     if (request == "tile") return Tile(call.node);
     return request == "infer_shapes" ? InferShapes(call.node) : InferDataTypes(call.node);

@@ -15,8 +15,10 @@ from glasscore.operators.prototype import Attribute, Prototype, snake_case
 TEMPLATES = Path(__file__).with_name("templates")
 
 
-def write_project(folder: Path, prototypes: Sequence[Prototype], units: Sequence[str], *, adding: bool) -> None:
-    """`adding` keeps the project's build files. Overwrites no source. Raises OperatorError."""
+def write_project(
+    folder: Path, prototypes: Sequence[Prototype], units: Sequence[str], *, adding: bool, aclnn_only: bool
+) -> None:
+    """Overwrites nothing. With `aclnn_only` it builds a library and no installer. Raises OperatorError."""
     environment = jinja2.Environment(
         loader=jinja2.FileSystemLoader(TEMPLATES),
         undefined=jinja2.StrictUndefined,
@@ -34,7 +36,9 @@ def write_project(folder: Path, prototypes: Sequence[Prototype], units: Sequence
     for template in environment.list_templates(filter_func=lambda name: name.startswith("project/")):
         place = template.removeprefix("project/").removesuffix(".jinja")
         if not (folder / place).exists():
-            texts[place] = environment.get_template(template).render(units=units, install_path=_install_path())
+            texts[place] = environment.get_template(template).render(
+                units=units, aclnn_only=aclnn_only, install_path=_install_path()
+            )
         elif not adding:
             raise fault("usage", f"{folder} has a project already", "add to it with -m 1, or choose another with -out")
     for place, text in texts.items():

@@ -8,6 +8,7 @@ from dataclasses import asdict, replace
 from pathlib import Path
 
 from glasscore.findings import Finding
+from glasscore.findings.source import source_line
 from glasscore.toolchain import cache, dependencies
 from glasscore.toolchain.analysis import restrictions
 from glasscore.toolchain.analysis.warnings import warnings_about
@@ -35,12 +36,31 @@ _HOOKS = ["-fsanitize=thread", "-fno-threadsafe-statics"]
 _GCC_HOOKS = [*_HOOKS, "--param=tsan-instrument-func-entry-exit=0", "--param=tsan-distinguish-volatile=1", "-Wno-tsan"]
 _CLANG_HOOKS = [*_HOOKS, "-fno-sanitize-thread-func-entry-exit", "-mllvm", "-tsan-distinguish-volatile"]
 _ONLY_GCC_OBJECTS = re.compile("changes meaning of")
+_DEBUG_CHECK = re.compile(r"\b(ASCENDC_)?ASSERT\s*\(")
+_NO_DEBUG_CHECKS = "GLASSCORE_NO_DEBUG_CHECKS"
 
 
 def compile_unit(
     source: Path, key: str, options: BuildOptions, compiler: Compiler, workshop: Workshop, *, alone: bool
 ) -> cache.Entry:
     """Compiles the source and saves its entry in the cache. `alone`: nothing else will be linked with it."""
+    try:
+        return _compile_unit(source, key, options, compiler, workshop, alone=alone)
+    except BuildError as error:
+        if options.cpu_debug or _NO_DEBUG_CHECKS in options.defines or not any(map(_is_in_debug_check, error.findings)):
+            raise
+    # For the chip these macros expand to nothing, so their conditions need not compile.
+    options = replace(options, defines={**options.defines, _NO_DEBUG_CHECKS: None})
+    return _compile_unit(source, key, options, compiler, workshop, alone=alone)
+
+
+def _is_in_debug_check(finding: Finding) -> bool:
+    return any(_DEBUG_CHECK.search(source_line(where.file, where.line) or "") for where in finding.locations[:1])
+
+
+def _compile_unit(
+    source: Path, key: str, options: BuildOptions, compiler: Compiler, workshop: Workshop, *, alone: bool
+) -> cache.Entry:
     started = time.time_ns()
     preprocessor = Preprocessor(source, options, compiler, workshop)
     passes = plan_passes(preprocessor, options)

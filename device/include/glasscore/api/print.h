@@ -109,6 +109,9 @@ template <typename T = void>
         static_cast<void>(__extension__({ __VA_ARGS__; }));                            \
         ::glasscore::FailAssertion(::glasscore::Site(__FILE__, __LINE__), #condition); \
     } while (false)
+#elif defined(GLASSCORE_NO_DEBUG_CHECKS)
+#define KERNEL_LOG(...)
+#define GLASSCORE_DEBUG_CHECK(...)
 #else
 #define KERNEL_LOG(...)
 #define GLASSCORE_DEBUG_CHECK(macro, condition, ...) \

@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from glasscore.findings import Finding, GlasscoreError, Location
+from glasscore.findings.source import source_line
 from glasscore.operators.dtypes import DATA_TYPES, FORMATS, pack
 from glasscore.operators.faults import fault
 from glasscore.operators.prototype import Attribute, Call, Prototype, TensorSpec
@@ -61,7 +62,10 @@ class Worker:
             return answer | {"warnings": process.new_findings()}
 
     def locate(self, offset: int) -> Location | None:
-        return symbolize(self._program, [offset])[0]
+        """The line that names the function at this offset."""
+        (where,) = symbolize(self._program, [offset])
+        is_brace = where and (source_line(where.file, where.line) or "").lstrip().startswith("{")
+        return Location(where.file, where.line - 1) if where and is_brace else where
 
     def _crash(self, report: Json, subject: str) -> GlasscoreError:
         frames = list(dict.fromkeys(filter(None, symbolize(self._program, report["frames"]))))[:_FRAMES_SHOWN]

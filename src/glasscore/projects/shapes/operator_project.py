@@ -14,7 +14,7 @@ from glasscore.operators.packages import write_package
 from glasscore.projects.callers import pairing_for, uses_npu_op
 from glasscore.projects.cmake import build_and_run
 from glasscore.projects.script import run_script
-from glasscore.projects.texts import readme_of
+from glasscore.projects.texts import code_of, readme_of
 from glasscore.projects.workspace import Workspace
 from glasscore.sdk.environment import OVERRIDE_AUTO_SYNC
 
@@ -51,6 +51,7 @@ def run(workspace: Workspace, arguments: Sequence[str]) -> None:
     workspace.environment["CMAKE_TOOLCHAIN_FILE"] = str(workspace.root / "cmake/caller_toolchain.cmake")
     for caller in pairing.callers:
         folder = workspace.copy(caller)
+        _offer_in_place(workspace, folder)
         if (folder / "run.sh").is_file():
             run_script(workspace, folder / "run.sh", arguments or _documented_arguments(caller))
         else:
@@ -84,6 +85,16 @@ def _build_and_install(workspace: Workspace, folder: Path) -> bool:
     if not (workspace.run([*configure, *settings], folder) and workspace.run(["cmake", "--build", build], folder)):
         return False
     return all(workspace.run(["sh", installer], folder) for installer in build.rglob("custom_opp_*.run"))
+
+
+def _offer_in_place(workspace: Workspace, caller: Path) -> None:
+    """A caller may take the library from a build folder beside it, rather than from an install."""
+    code = "".join(code_of(caller / name) for name in ("CMakeLists.txt", "run.sh"))
+    places = {Path(os.path.normpath(caller / name)) for name in re.findall(r"\.\./[\w/-]+/op_api\b", code)}
+    for installed in list((workspace.root / "opp/vendors").glob("*/op_api"))[:1]:
+        for place in (place for place in places if not place.exists()):
+            place.parent.mkdir(parents=True, exist_ok=True)
+            place.symlink_to(installed)
 
 
 def _prepend(workspace: Workspace, variable: str, folder: Path) -> None:

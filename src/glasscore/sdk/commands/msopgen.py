@@ -54,7 +54,9 @@ def _generate(arguments: Namespace) -> None:
         raise fault("usage", f"{arguments.input} does not describe {arguments.operator}", f"it describes {known}")
     if arguments.language != "cpp":
         raise fault("unsupported", "glasscore's msopgen does not make TBE projects", "for Ascend C, add -lan cpp")
-    write_project(arguments.output, chosen, units, adding=arguments.mode == 1)
+    write_project(
+        arguments.output, chosen, units, adding=arguments.mode == 1, aclnn_only=arguments.framework == "aclnn"
+    )
     print(f"msopgen: wrote {', '.join(prototype.type for prototype in chosen)} to {arguments.output}")
 
 

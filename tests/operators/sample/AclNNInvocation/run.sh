@@ -1,0 +1,6 @@
+#!/bin/bash
+set -e
+source "${ASCEND_HOME_PATH:-/usr/local/Ascend/ascend-toolkit/latest}/bin/setenv.bash"
+cmake -B build -DCMAKE_SKIP_RPATH=TRUE
+cmake --build build
+build/caller "$@"
