@@ -24,7 +24,7 @@ __aicore__ LocalTensor<float> Multiply(const GlobalTensor<half>& a, const Global
     PipeBarrier<PIPE_ALL>();
     // Two matrices of 16 rows each give rows of fractals.
     const Nd2NzParams toZz(2, 16, kSide, 16 * kSide, kSide, 16, 1, 16 * kSide);
-    DataCopy(a1, a, toZz);  // <- operand
+    DataCopy(a1, a, toZz);
     DataCopy(b1, b, toZz);
     PipeBarrier<PIPE_ALL>();
     LoadData(a2, a1, {0, 4, 1, 0, 0, false, 0});
@@ -131,6 +131,11 @@ __global__ __cube__ void split_k(GM_ADDR a, GM_ADDR b, GM_ADDR c, bool atomic)
 __global__ __vector__ void on_vector_cores(GM_ADDR a, GM_ADDR b, GM_ADDR c)
 {
     Store(MatrixAt<float>(c, 0), Multiply(MatrixAt<half>(a, 0), MatrixAt<half>(b, 0)));
+}
+
+__global__ __cube__ void on_cube_cores(GM_ADDR a, GM_ADDR c)
+{
+    Accumulate(MatrixAt<float>(c, 0), MatrixAt<float>(a, 0));
 }
 
 __global__ __cube__ void old_fixpipe(GM_ADDR a, GM_ADDR b, GM_ADDR c, bool toNd)

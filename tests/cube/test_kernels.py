@@ -85,6 +85,11 @@ def test_cube_calls_in_a_vector_kernel_are_found(module):
     assert "KERNEL_TYPE_AIC_ONLY" in assert_marked(findings, SOURCE, "bad-parameter", "mmad").help
 
 
+def test_vector_copies_in_a_cube_kernel_are_found(module):
+    findings = findings_of(lambda: module.on_cube_cores[1](zeros(1), zeros(1)))
+    assert "no vector core" in assert_marked(findings, SOURCE, "bad-parameter", "product").message
+
+
 @pytest.mark.parametrize("to_nd", [False, True])
 def test_older_fixpipe_parameters(module, to_nd):
     (a,), (b,), (c,) = matrices(1, 0), matrices(1, 1), zeros(1)

@@ -4,6 +4,8 @@
 #include <bitset>
 #include <cstring>
 
+#include "machine/launch.h"
+
 namespace glasscore {
 namespace {
 
@@ -72,6 +74,19 @@ void AssumePath(Core& core, Space from, Space to)
     }
 }
 
+void Transfer::WarnIfNoCoreHas(Space space)
+{
+    const bool needsVector = space == Space::UB;
+    if ((needsVector ? core.launch().VectorsPerBlock() : core.launch().CubesPerBlock()) != 0) return;
+    if (Finding* finding = core.Report("bad-parameter", Severity::Warning, op.site)) {
+        finding
+            ->Says(Text(op.name, " uses ", space, ", but the kernel's type gives it no ",
+                        needsVector ? "vector" : "cube", " core"),
+                   "this copy does nothing")
+            .Help("a kernel that needs both kinds has the type KERNEL_TYPE_MIX_AIC_1_1 or KERNEL_TYPE_MIX_AIC_1_2");
+    }
+}
+
 void Transfer::FindPath()
 {
     runs_ = false;
@@ -99,7 +114,7 @@ void Transfer::FindPath()
                                                            : "check the TPosition of each tensor's queue or buffer");
     }
     if (to == Space::L1 && core.State<CubeCoreLink>().forward != nullptr) return Choose(from, to, path->pipe, true);
-    if (!core.Has(from == Space::GM ? to : from) || !CheckListed(core, *path, op)) return;
+    if (!RunsHere(from == Space::GM ? to : from) || !CheckListed(core, *path, op)) return;
     if (to != Space::GM && !core.Has(to)) {
         core.Unsupported(op.site, Text(op.name, " from a vector core's UB to the cube core's L1"));
     }

@@ -28,9 +28,9 @@ public:
         : Instruction(api, Pipe::S, site), dst_(dst), src_(src)
     {
         if (src.inGm && InUb(dst)) {
-            Choose(Space::GM, Space::UB, Pipe::MTE2, core.Has(Space::UB));
+            Choose(Space::GM, Space::UB, Pipe::MTE2, RunsHere(Space::UB));
         } else if (dst.inGm && InUb(src)) {
-            Choose(Space::UB, Space::GM, Pipe::MTE3, core.Has(Space::UB));
+            Choose(Space::UB, Space::GM, Pipe::MTE3, RunsHere(Space::UB));
         } else {
             FindPath();
         }
@@ -73,6 +73,14 @@ private:
         runs_ = runs;
     }
 
+    bool RunsHere(Space space)
+    {
+        if (core.Has(space)) return true;
+        WarnIfNoCoreHas(space);
+        return false;
+    }
+
+    [[gnu::cold]] void WarnIfNoCoreHas(Space space);
     void FindPath();
     void CheckOverlap(const Region& dstRegion, const Region& srcRegion);
 
