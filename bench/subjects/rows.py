@@ -1,7 +1,5 @@
 """Row-wise library functions, with every check on."""
 
-import numpy as np
-
 import glasscore
 from bench import workloads
 from bench.measure import KERNELS, Row, side_by_side
@@ -19,5 +17,5 @@ def against_numpy(rows: int, columns: int) -> tuple[float, float]:
 
 ROWS = [
     Row("SoftMax 4096 x 4096", "NumPy, in place", 2, lambda: against_numpy(4096, 4096)),
-    Row("SoftMax 32768 x 512", "NumPy, in place", 2, lambda: against_numpy(32768, 512)),
+    Row("SoftMax 32768 x 512", "NumPy, in place", 4, lambda: against_numpy(32768, 512)),
 ]
