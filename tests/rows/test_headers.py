@@ -18,6 +18,7 @@ def test_the_host_functions_are_cxx11_with_the_old_string_abi():
     [
         ("Ascend310B4", "Sum(x, x, SumParams{1, 8, 8})", "not-on-chip"),
         ("Ascend910B1", "SortConfig config", "unsupported"),
+        ("Ascend910B1", "Sort<float>(x, x, 32)", "unsupported"),
     ],
 )
 def test_what_a_chip_or_the_model_lacks_is_refused(tmp_path, soc, call, code):

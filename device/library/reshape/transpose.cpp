@@ -67,6 +67,7 @@ void MoveHeads(RowSteps& steps, TmpBuffer tmp, TransposeType type, Grid dst, Gri
 void rt::TransposeLayout(Local dst, Local src, TransposeType type, const Tiling& tiling, TmpBuffer tmp, Site site)
 {
     RowSteps steps("Transpose", site);
+    if (type >= TransposeType::TRANSPOSE_ND2ND_021) steps.core().Unsupported(site, "a Transpose of the Ascend 950");
     constexpr auto kMatrixType = static_cast<int64_t>(TransposeType::TRANSPOSE_ND2ND_ONLY);
     const auto number = static_cast<int64_t>(type);
     const bool matrix = number == kMatrixType;

@@ -46,6 +46,12 @@ void Sort(const LocalTensor<T>& dst, const LocalTensor<T>& concat, const LocalTe
     glasscore::rt::Sort(dst.Ref(), concat.Ref(), index.Ref(), tmp.Ref(), repeatTime, isFullSort, site);
 }
 
+template <typename T, bool isReuseSource = false, typename... Rest, std::enable_if_t<(sizeof...(Rest) < 4), int> = 0>
+void Sort(const LocalTensor<T>& /*dst*/, const Rest&... /*rest*/)
+{
+    GLASSCORE_UNSUPPORTED("the Ascend 950's Sort, which takes an element count", T);
+}
+
 template <typename T>
 void Extract(const LocalTensor<T>& dstValue, const LocalTensor<uint32_t>& dstIndex, const LocalTensor<T>& sorted,
              int32_t repeatTime, GLASSCORE_SITE)
