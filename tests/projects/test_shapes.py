@@ -17,6 +17,7 @@ def contents(folder):
         ("tik2", "run-script", "Ascend910A", "bash run.sh scale ascend910 AiCore npu"),
         ("cce_language", "run-script", "Ascend310B1", "bash run.sh npu"),
         ("asc", "cmake", "Ascend910B1", ""),
+        ("make", "make", "Ascend310P3", ""),
         (None, "sources", "Ascend910B1", ""),
     ],
 )
@@ -28,6 +29,18 @@ def test_each_shape_passes_and_its_folder_stays_as_it_was(sample, shape, name, s
     assert run.record["project"] == {"shape": name, "command": command, "check": "passed"}
     assert [(launch["kernel"], launch["block_dim"]) for launch in run.record["launches"]] == [("scale", 4)]
     assert contents(folder) == before
+
+
+def test_a_macro_reaches_cmake_and_the_readmes_other_commands(sample):
+    folder = sample("asc")
+    readme = "CASE=1\ncmake .. -DSCENARIO=$CASE -DOTHER=5\npython3 ../scripts/gen_data.py -n=$CASE\n"
+    (folder / "README.md").write_text(readme)
+    (folder / "scripts/gen_data.py").write_text("import sys; print(sys.argv[1:]); exit(1)")
+    with (folder / "CMakeLists.txt").open("a") as cmake:
+        cmake.write('message(STATUS "Got ${SCENARIO} and ${OTHER}")')
+    output = run_program(folder, "-DSCENARIO=2").stdout
+    assert "Got 2 and 5" in output
+    assert "['-n=2']" in output
 
 
 def test_a_fatbin_and_a_static_library_build_with_ninja_from_a_hard_coded_install(sample):

@@ -16,7 +16,7 @@ int main()
     aclInit(nullptr);
     aclrtSetDevice(0);
     aclrtMalloc(&memory, 32 << 20, ACL_MEM_MALLOC_HUGE_FIRST);
-    probe<<<2, nullptr, nullptr>>>((uint8_t*)memory, (uint8_t*)memory, nullptr);
+    probe<<<2, nullptr, nullptr>>>(memory, static_cast<float*>(memory), nullptr);
     aclrtSynchronizeDevice();
     return aclrtFree(memory);
 }

@@ -5,7 +5,7 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.projects.readme import Readme
 from glasscore.projects.steps import run_with_data
 from glasscore.projects.texts import code_of
 from glasscore.projects.workspace import Workspace
@@ -20,20 +20,19 @@ def build_and_run(workspace: Workspace, folder: Path, arguments: Sequence[str]) 
     (build / _FILE_API / "query/codemodel-v2").touch()
     configure = ["cmake", "--no-warn-unused-cli", f"-S{folder}", f"-B{build}", *_settings(workspace, folder)]
     jobs = len(os.sched_getaffinity(0))
-    if not (workspace.run(configure, folder) and workspace.run(["cmake", "--build", build, "-j", str(jobs)], folder)):
-        return
-    programs = _programs(build)
-    if not programs:
-        advice = "call its kernels from Python with glasscore.compile, or add a main()"
-        raise GlasscoreError([Finding("usage", "error", "the project builds, but it has no program to run", advice)])
-    run_with_data(workspace, folder, programs, build, arguments)
+    if workspace.run(configure, folder) and workspace.run(["cmake", "--build", build, "-j", str(jobs)], folder):
+        run_with_data(workspace, folder, _programs(build), build, arguments)
 
 
 def _settings(workspace: Workspace, folder: Path) -> list[str]:
     chip = workspace.options.chip
-    values = {"SOC_VERSION": chip.name, "RUN_MODE": "npu", "ASCEND_CANN_PACKAGE_PATH": str(workspace.root)}
+    values = Readme(folder, workspace.options.defines).cmake_variables()
+    values |= {"SOC_VERSION": chip.name, "ASCEND_CANN_PACKAGE_PATH": str(workspace.root)}
+    values |= {"RUN_MODE": "npu", "CMAKE_ASC_RUN_MODE": "npu"}
     code = code_of(folder / "CMakeLists.txt")
-    values |= {name: f"dav-{chip.arch}" for name in ("CMAKE_ASC_ARCHITECTURES", "NPU_ARCH") if name in code}
+    values |= {
+        name: f"dav-{chip.arch}" for name in ("CMAKE_ASC_ARCHITECTURES", "NPU_ARCH") if name in code or name in values
+    }
     # A macro of the command line is a CMake variable too, as in `cmake -DSCENARIO_NUM=2`.
     return [f"-D{name}={value}" for name, value in {**values, **workspace.options.defines}.items()]
 

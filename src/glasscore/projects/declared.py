@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from glasscore.chips import DEFAULT_CHIP, Chip, find_chip
-from glasscore.findings import GlasscoreError
+from glasscore.findings import GlasscoreError, Status
 from glasscore.projects.texts import code_of, readme_of
 from glasscore.sdk.architectures import chip_of_architecture
 
@@ -32,10 +32,24 @@ def chips_declared_in(folder: Path, build_file: Path | None) -> list[Chip]:
     products = [chip_of_architecture(f"dav-{arch}") for arch, name in _PRODUCTS.items() if re.search(name, readme)]
     deliberate = [chip for chip in defaults if chip.arch != _TEMPLATE_ARCH]
     usual = [chip for chip in listed if chip.name == DEFAULT_CHIP]
-    chips = dict.fromkeys([*examples, *deliberate, *products, *usual, *defaults, *listed, *_chips_named_in(code)])
+    chips = dict.fromkeys(
+        [*examples, *deliberate, *products, *usual, *defaults, *listed, *_chips_named_in(f"{code}\n{cmake}")]
+    )
     accepted = [chip for chip in chips if not listed or chip in listed]
+    if not accepted:
+        _refuse_unmodelled(f"{code}\n{cmake}")
     supported = {chip.arch for chip in products}
     return sorted(accepted, key=lambda chip: chip.arch not in supported)
+
+
+def _refuse_unmodelled(code: str) -> None:
+    """A project for other chips would fail to compile here, through no fault of its own."""
+    for name in re.findall(CHIP_NAME, code):
+        try:
+            _chip(name)
+        except GlasscoreError as error:
+            if Status.of(error.findings) == Status.UNSUPPORTED:
+                raise
 
 
 def _chips_in_lines(start: str, text: str) -> list[Chip]:
@@ -51,5 +65,9 @@ def chip_named(name: str) -> Chip | None:
     # To a project this is a first-generation chip. In lower case it is the family of Ascend910B1.
     if name != "Ascend910B":
         with contextlib.suppress(GlasscoreError):
-            return chip_of_architecture(name) if name.startswith("dav-") else find_chip(name)
+            return _chip(name)
     return None
+
+
+def _chip(name: str) -> Chip:
+    return chip_of_architecture(name) if name.startswith("dav-") else find_chip(name)

@@ -32,8 +32,8 @@ _SUCCESSES = [
 ]
 _FAILURE, _SUCCESS = re.compile("|".join(_FAILURES)), re.compile("|".join(_SUCCESSES))
 
-# A build's progress, quoted source, and the logs of TensorFlow.
-_NOISE = re.compile(r"-- [A-Z]|\[[ \d%/]+\] (?:Buil|Link|Gener)|glasscore: |\d* ?\| .*;$|\S+ \S+: [WIE] ")
+# A build's progress, and the logs of TensorFlow.
+_NOISE = re.compile(r"-- [A-Z]|\[[ \d%/]+\] (?:Buil|Link|Gener)|glasscore: |\S+ \S+: [WIE] ")
 _NONE_FAILED = re.compile(
     r"(?i)\b(?:0|no) +(?:\w+ +)?(?:fail|mismatch)\w*|(?:fail|mismatch)\w*(?: \w+)?\W+0(?![.\d]*[1-9])"
 )

@@ -13,6 +13,8 @@ _LONGEST_LINE = 1 << 16
 _LINES_KEPT = 200
 _END = os.urandom(16).hex().encode() + b"\n"
 _COLOUR = re.compile(r"\x1b\[[\d;]*[A-Za-z]")
+_DIAGNOSTIC = re.compile(r":\d+: (?:warning|note): ")
+_QUOTED = re.compile(r"\d* ?\|")
 _CHECKSUM = re.compile(r"([0-9a-f]{32,64}) [ *](\S.*)")
 
 
@@ -22,9 +24,14 @@ class Transcript:
         self.successes: list[str] = []
         self.checksums: dict[str, str] = {}  # By file name
         self._translate = translate
+        self._quoting = False
 
     def note(self, line: str) -> None:
         line = _COLOUR.sub("", line).strip()
+        # A compiler quotes source, which may well hold the word ERROR.
+        self._quoting = bool(_DIAGNOSTIC.search(line) or (self._quoting and _QUOTED.match(line)))
+        if self._quoting:
+            return
         if match := _CHECKSUM.fullmatch(line):
             self.checksums[match[2]] = match[1]
         elif meaning := meaning_of(line):

@@ -23,7 +23,7 @@ _PRODUCTS: dict[str, Product] = {
 }
 # Each takes a value, joined to it or as the next word.
 _VALUED = re.compile(r"(-isystem|-iquote|-idirafter|-include|-Xlinker|-Xclang|-mllvm|-M[FTQ]|-[DILUloxzu])(.*)", re.S)
-_VALUED_LONG = re.compile(r"(--npu-arch|--npu-soc|--cce-aicore-arch|--run-mode)(?:=(.*))?")
+_VALUED_LONG = re.compile(r"(--npu-arch|--npu-soc|--cce-soc-version|--cce-aicore-arch|--run-mode)(?:=(.*))?")
 # The vendor's own, and those that the toolchain decides for itself.
 _IGNORED = re.compile(
     r"-{1,2}cce-.*|--asc-.*|--sanitizer|-Xhost-(start|end)|-Xaicore-(start|end)|-forward-options-to-host-compiler"
@@ -96,7 +96,7 @@ class Invocation:
                 self.depfile_target = value
             case "--npu-arch" | "--cce-aicore-arch":
                 self.architecture = value
-            case "--npu-soc":
+            case "--npu-soc" | "--cce-soc-version":
                 self.soc = value
             case "--run-mode":
                 self.run_mode = value

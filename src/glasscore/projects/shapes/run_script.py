@@ -1,5 +1,6 @@
 """A project that builds, runs and checks itself with one script."""
 
+import re
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -7,11 +8,13 @@ from glasscore.chips import Chip
 from glasscore.projects.declared import chips_declared_in
 from glasscore.projects.script import run_script
 from glasscore.projects.shapes import torch_extension
+from glasscore.projects.texts import code_of
 from glasscore.projects.workspace import Workspace
 
 RANK = 30
 NAME = "run-script"
 LOOKS_FOR = "a run.sh, in the folder or in its scripts/"
+_BUILDS = re.compile(r"\b(c?make|bisheng|ccec|build\.sh)\b")
 _PLACES = ("run.sh", "scripts/run.sh")
 
 
@@ -26,6 +29,9 @@ def declared_chips(folder: Path) -> Sequence[Chip]:
 def run(workspace: Workspace, arguments: Sequence[str]) -> None:
     script = _script_in(workspace.folder)
     callers = [path for path in sorted(workspace.folder.glob("*/**/run.sh")) if path != script]
+    build = script.with_name("build.sh")
+    if build.is_file() and not _BUILDS.search(code_of(script)) and not run_script(workspace, build, ()):
+        return
     if run_script(workspace, script, arguments) and not workspace.launches:
         # It only built a library. The examples beside it call that.
         for caller in callers:

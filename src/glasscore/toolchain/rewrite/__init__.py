@@ -52,6 +52,8 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
     dialect.offer_builtin_functions(editor, outline)
     dialect.redirect_printf(editor, outline)
     dialect.check_assembly(editor, outline)
+    if options.launch_functions:
+        launch_functions.accept_any_pointers(editor, outline)
     kernels.rewrite_launches(editor)
     if not for_clang:
         convert_specializations(editor, outline)

@@ -66,7 +66,7 @@ def rewrite_launches(editor: Editor) -> None:
     for opening in tokens.find("<<"):
         if words[opening + 1] != "<" or words[opening - 1] == "operator":
             continue
-        arguments = _launch_arguments(tokens, opening + 2)
+        arguments = launch_arguments(tokens, opening + 2)
         if arguments is None:
             advice = "write kernel<<<blocks, nullptr, stream>>>(arguments)"
             raise refusal("compile-error", "this launch is incomplete", advice, tokens.location(opening))
@@ -77,7 +77,7 @@ def rewrite_launches(editor: Editor) -> None:
         editor.append(tokens.partner[arguments], ")")
 
 
-def _launch_arguments(tokens: Tokens, index: int) -> int | None:
+def launch_arguments(tokens: Tokens, index: int) -> int | None:
     """The parenthesis after `>>>`."""
     words = tokens.words
     while words[index] not in ("", ";", ")", "]", "}"):

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from glasscore.toolchain.options import BuildOptions
+from glasscore.toolchain.rewrite.kernels import launch_arguments
 from glasscore.toolchain.syntax.declarations import BASIC_TYPES, MODIFIERS, Parameter, parameters_of
 from glasscore.toolchain.syntax.editor import Editor
 from glasscore.toolchain.syntax.outline import Function, Outline
@@ -35,6 +36,22 @@ def add_definitions(editor: Editor, outline: Outline) -> None:
         launch = f"::glasscore::Configure({_CALLER}, blockDim, nullptr, stream);"
         call = f"{kernel.name}({', '.join(each.argument for each in passed)});"
         editor.append(kernel.end, f"{_head(kernel, [each.defined for each in passed])} {{ {launch} {call} return 0; }}")
+
+
+def accept_any_pointers(editor: Editor, outline: Outline) -> None:
+    """In such a library <<<>>> goes through the C function, so it takes a pointer of any type."""
+    tokens, words = outline.tokens, outline.tokens.words
+    for kernel in _launchable(outline):
+        parameters = parameters_of(tokens, kernel)
+        for at in (at for at in tokens.find(kernel.name) if words[at + 1 : at + 3] == ["<<", "<"]):
+            opening = launch_arguments(tokens, at + 3)
+            arguments = tokens.items(opening, tokens.partner[opening]) if opening else []
+            for parameter, argument in zip(
+                parameters, arguments if len(arguments) == len(parameters) else (), strict=False
+            ):
+                if "*" in _type_words(tokens, parameter):
+                    editor.prepend(argument[0], f"({_own_type(tokens, parameter)})static_cast<const volatile void*>(")
+                    editor.append(argument[-1], ")")
 
 
 def split_workspace(editor: Editor, kernel: Function, options: BuildOptions) -> None:
@@ -70,9 +87,7 @@ def _parameters(tokens: Tokens, kernel: Function) -> list[_Passed]:
     passed = []
     for number, parameter in enumerate(parameters_of(tokens, kernel)):
         name = f"arg{number}" if parameter.name_at is None else f"{tokens.words[parameter.name_at]}_"
-        spelled = [tokens.words[at] for at in parameter.words if at != parameter.name_at]
-        own = " ".join(word for word in spelled if word in ("const", "volatile") or word not in MODIFIERS)
-        words = _type_words(tokens, parameter)
+        own, words = _own_type(tokens, parameter), _type_words(tokens, parameter)
         if "*" in words:
             passed.append(_Passed(f"const void* {name}", f"const void* {name}", f"({own}){name}"))
         elif all(word in BASIC_TYPES or _STANDARD_TYPE.fullmatch(word) for word in words):
@@ -81,6 +96,11 @@ def _parameters(tokens: Tokens, kernel: Function) -> list[_Passed]:
         else:
             passed.append(_Passed(f"::glasscore::ByAddress {name}", f"const void* {name}", f"*({own}*){name}"))
     return passed
+
+
+def _own_type(tokens: Tokens, parameter: Parameter) -> str:
+    words = (tokens.words[at] for at in parameter.words if at != parameter.name_at)
+    return " ".join(word for word in words if word in ("const", "volatile") or word not in MODIFIERS)
 
 
 def _type_words(tokens: Tokens, parameter: Parameter) -> list[str]:
