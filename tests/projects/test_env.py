@@ -53,12 +53,17 @@ def test_make_builds_again_when_a_header_changes(sample):
     assert "error[compile-error]" in done.stderr
 
 
-def test_a_sample_whose_output_folder_git_lost_still_runs(sample):
+def test_a_careless_script_gets_its_output_folder_and_fails_on_an_error(sample):
     folder = sample("tik2")
     (folder / "input").mkdir()
     done = shell(folder, "bash run.sh scale ascend910 AiCore npu")
     golden, result = (line.split()[0] for line in done.stdout.splitlines()[-2:])
-    assert golden[-32:] == result
+    assert (done.returncode, golden[-32:]) == (0, result)
+    kernel = folder / "scale.cpp"
+    kernel.write_text("#define FORGET_TO_WAIT\n" + kernel.read_text())
+    done = shell(folder, "bash run.sh scale ascend910 AiCore npu")
+    assert done.returncode == 1
+    assert done.stdout.endswith("output/y.bin\n")
 
 
 def test_the_commands_that_tutorials_invent_work_and_name_the_real_ones(sample):

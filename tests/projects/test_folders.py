@@ -98,6 +98,7 @@ def test_a_folder_over_the_limit_is_refused(run, monkeypatch):
         ("while getopts r:v: o; do case $o in\nr) RUN_MODE=1;;\nv) SOC=1;; esac done", "", [], "-r npu -v 910B1"),
         ('RUN_MODE_LIST="cpu sim"\nRUN_MODE=$1\nCASE=$2', "`bash run.sh cpu case2`", [], "sim case2"),
         ("RUN_MODE=$1\nCASE=$2\n: 'eg.: run.sh sim case1'", "bash run.sh -r cpu\nrun.sh MODE CASE", [], "npu case1"),
+        ("CASE=$1\n: 'CASE should be in [big small]'", "", [], "big"),
         ('f() {\nMODE=$2\n}\nSOC_VERSION="${1:-Ascend910B2}"', "", [], "910B2"),
         ("RUN_MODE=$1", "", ["--", "cpu", "$(x)"], "cpu $(x)"),
     ],

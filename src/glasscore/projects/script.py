@@ -58,7 +58,7 @@ def _spelling_of(chip: Chip, code: str) -> str:
 
 
 def _positionals(code: str, folder: Path, chip: Chip, mode: str, soc: str) -> list[str]:
-    """Each is known by the variable that the script puts it in, or else taken from an example of its use."""
+    """Each is known by the variable that the script puts it in, or else taken from an example or a list of choices."""
     example = _EXAMPLE.search(f"{readme_of(folder)}\n{code}")
     shown = dict(enumerate(example[1].split() if example else [], 1))
     words = {}
@@ -74,6 +74,7 @@ def _positionals(code: str, folder: Path, chip: Chip, mode: str, soc: str) -> li
     }
     for name, position, default in _POSITIONAL.findall(_FUNCTION.sub("", code)):
         value = next((value for pattern, value in known.items() if re.search(pattern, name, re.IGNORECASE)), "")
-        words[int(position)] = value or shown.get(int(position), default)
+        choices = re.search(rf"\b{name}\b[^\n$=]*\[ ?([a-z]\w*)[ /|,]", code)
+        words[int(position)] = value or shown.get(int(position), default or (choices[1] if choices else ""))
     last = max((position for position, word in words.items() if word), default=0)
     return [words.get(position, "") for position in range(1, last + 1)]

@@ -1,5 +1,6 @@
 """Starts a command of the tree, and reports what goes wrong in it."""
 
+import os
 import sys
 from collections.abc import Sequence
 from importlib import import_module
@@ -29,7 +30,15 @@ def main() -> int:
     except OSError as error:
         findings = [Finding("environment", "error", str(error))]
     report(findings)
-    return Status.of(findings) or Status.FAILED
+    status = Status.of(findings) or Status.FAILED
+    tell_script(status)
+    return status
+
+
+def tell_script(status: Status) -> None:
+    """Makes the run.sh that started this process end with the status. See before_script.sh."""
+    if status != Status.PASSED and (file := os.environ.get("GLASSCORE_STATUS_FILE")) and Path(file).is_file():
+        Path(file).write_text(str(status.value))
 
 
 def report(findings: Sequence[Finding]) -> None:

@@ -14,6 +14,7 @@ from glasscore.findings.render import print_findings, tally
 from glasscore.runtime.estimates import estimate_line
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.record import RECORD_VARIABLE, read_record
+from glasscore.sdk.dispatch import tell_script
 
 
 def main(words: Sequence[str]) -> int:
@@ -41,6 +42,7 @@ def main(words: Sequence[str]) -> int:
     launches = sum(launch["count"] for launch in record.launches)
     checks = "" if options.check else " (checks off)"
     print(f"glasscore: {', '.join(tally(launches, findings, silenced))}{checks}", file=sys.stderr)
+    tell_script(Status.of(findings))
     _send(chr(Status.of(findings)))
     return 0
 

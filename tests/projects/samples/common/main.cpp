@@ -24,9 +24,9 @@ static void Compute(float* data, ScaleTiling tiling, float offset)
 {
     auto* x = static_cast<uint8_t*>(AscendC::GmAlloc(kBytes));
     auto* y = static_cast<uint8_t*>(AscendC::GmAlloc(kBytes));
-    __builtin_memcpy(x, data, kBytes);
+    memcpy_s(x, kBytes, data, kBytes);
     ICPU_RUN_KF(scale, kBlocks, x, y, tiling, offset);
-    __builtin_memcpy(data, y, kBytes);
+    memcpy_s(data, kBytes, y, kBytes);
     AscendC::GmFree(x);
     AscendC::GmFree(y);
 }
