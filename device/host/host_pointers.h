@@ -1,5 +1,7 @@
 // Host pointers among a launch's arguments. One that the kernel never follows is harmless, so each is swapped for an
 // empty allocation, and any access to that is explained for what it is.
+//
+// In CPU debugging a kernel is a fork of the host, so it may read host memory. It gets a read-only copy.
 #pragma once
 
 #include <deque>
@@ -11,15 +13,16 @@ namespace glasscore {
 
 class HostPointers {
 public:
-    HostPointers(const Kernel& kernel, void* const* arguments, Site launch);
+    // `wanted` is what should have made the memory.
+    HostPointers(const Kernel& kernel, void* const* arguments, Site launch, Allocator wanted);
     HostPointers(const HostPointers&) = delete;
     HostPointers& operator=(const HostPointers&) = delete;
     ~HostPointers();
 
     void* const* Arguments() const { return arguments_.data(); }
 
-    // The launch's findings, with those about a stand-in reworded. `wanted` is what should have made the memory.
-    Findings Explain(const Findings& findings, Allocator wanted) const;
+    // The launch's findings, with those about a stand-in reworded.
+    Findings Explain(const Findings& findings) const;
 
 private:
     struct StandIn {
@@ -28,6 +31,7 @@ private:
     };
 
     Site launch_;
+    Allocator wanted_;
     std::vector<void*> arguments_;
     std::deque<StandIn> standIns_;
 };

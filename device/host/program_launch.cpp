@@ -96,16 +96,16 @@ void RunConfigured(const Kernel& kernel, const Configuration& launch, void* cons
         request.tilingKey = debugTilingKey;
     }
     const Task task = SubmitTask(process, kernel, launch);
-    const HostPointers hostPointers(kernel, arguments, launch.site);
+    const Allocator allocator = launch.stream ? Allocator::Device : Allocator::CpuDebug;
+    const HostPointers hostPointers(kernel, arguments, launch.site, allocator);
     request.arguments = hostPointers.Arguments();
 
     if (process.settings.chip.hostSharesMemory) process.guard.OpenAll();
     process.settings.timeoutSeconds = process.SecondsLeft();
     const LaunchResult result = RunLaunch(request);
     Print(result.printed);
-    process.RecordLaunch(
-        kernel.name, launch.blocks, LaunchJson(request, result),
-        hostPointers.Explain(result.findings, launch.stream ? Allocator::Device : Allocator::CpuDebug));
+    process.RecordLaunch(kernel.name, launch.blocks, LaunchJson(request, result),
+                         hostPointers.Explain(result.findings));
     // What the program would go on to read is not a result.
     if (!result.complete) process.Abort();
 

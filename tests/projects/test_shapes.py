@@ -1,6 +1,7 @@
 """`glasscore run FOLDER` on a small project of each shape."""
 
 import os
+from pathlib import Path
 
 import pytest
 from harness import marked_lines, run_program
@@ -99,3 +100,12 @@ def test_timing_only_ignores_the_projects_check(sample):
 def test_a_chip_that_the_project_cannot_be_built_for_is_no_pass(sample):
     run = run_program(sample("cce_language"), "--soc=Ascend910B1")
     assert (run.exit_code, run.codes, run.record["soc"]) == (2, ["usage"], "Ascend310B1")
+
+
+def test_a_cpu_debug_kernel_may_read_host_memory_but_not_write_it():
+    source = Path(__file__).with_name("host_tiling.cpp")
+    run = run_program(source)
+    assert (run.exit_code, run.stdout) == (0, "42\n")
+    run = run_program(source, "--", "store")
+    assert run.exit_code == 1
+    assert "`tiling` points to host memory" in run.record["findings"][0]["message"]

@@ -66,11 +66,15 @@ public:
     }
 
 private:
+    static constexpr uint32_t kMaxRank = 25;
+
     uint64_t FirstPointer(glasscore::Site site) const { return words_.GetValue(0, site) / sizeof(uint64_t); }
     uint32_t Rank(glasscore::Site site) const
     {
         const auto rank = static_cast<uint32_t>(words_.GetValue(1, site));
         if (rank == 0) glasscore::rt::Unsupported("the size or shapes of a tensor list that holds no shapes", site);
+        // Junk here would overrun the caller's shape, in the host's memory.
+        if (rank > kMaxRank) glasscore::rt::Unsupported("a tensor list with more than 25 dimensions", site);
         return rank;
     }
 

@@ -35,6 +35,8 @@ def main(words: Sequence[str]) -> int:
         _send(f"{file.name}\n{options.settings_text()}\0")
         sys.stdin.buffer.read()
         record = read_record(Path(file.name))
+        if b'"event": "end"' not in file.read():
+            print("glasscore: the program ended abruptly, so its findings may be incomplete", file=sys.stderr)
     findings, silenced = review(record.findings, strict=options.strict)
     print_findings(findings)
     if estimate := estimate_line(record.launches):
