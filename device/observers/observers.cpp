@@ -1,5 +1,6 @@
 #include "machine/launch.h"
 #include "observers/ordering.h"
+#include "profile/watcher.h"
 #include "timing/estimate.h"
 
 namespace glasscore {
@@ -10,6 +11,7 @@ std::vector<std::unique_ptr<LaunchObserver>> MakeObservers(Launch& launch)
     // Even with checks off, the estimate needs the edges that auto-sync adds.
     observers.push_back(WatchOrdering(launch));
     observers.push_back(timing::WatchTime(launch));
+    if (launch.settings().profile) observers.push_back(profile::WatchForProfile(launch));
     return observers;
 }
 

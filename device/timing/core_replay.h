@@ -26,6 +26,8 @@ struct Timed {
 class ReplayListener {
 public:
     virtual ~ReplayListener() = default;
+    // For each core of the block. Its first step comes `startUp` cycles after `time`.
+    virtual void OnBlockStart(uint32_t core, uint32_t seat, double time, double startUp) = 0;
     virtual void OnStep(const Timed& step) = 0;
 };
 

@@ -5,6 +5,7 @@
 #include "glasscore/abi/scalar.h"
 #include "machine/core.h"
 #include "machine/launch.h"
+#include "profile/capture.h"
 #include "timing/recorder.h"
 
 namespace glasscore::timing {
@@ -46,7 +47,7 @@ public:
     void OnEnd(LaunchResult& result) override
     {
         if (!result.complete) return;
-        const LaunchTimes times = logs_.cold ? ReplayCold() : ReplayWarm();
+        const LaunchTimes times = logs_.cold ? ReplayCold(result) : ReplayWarm(result);
         result.microseconds = times.cycles / costs_.cyclesPerMicrosecond;
         const bool cut =
             std::any_of(logs_.cores.begin(), logs_.cores.end(), [](auto& log) { return log.dropped != 0; });
@@ -56,20 +57,30 @@ public:
     }
 
 private:
-    LaunchTimes ReplayCold() const
+    LaunchTimes ReplayOn(L2Cache& l2, LaunchResult& result) const
     {
-        L2Cache l2(costs_.l2Bytes);
-        return Replay(costs_, logs_, l2);
+        if (!launch_.settings().profile) return Replay(costs_, logs_, l2);
+        const L2Cache before = l2;
+        LaunchTimes times = Replay(costs_, logs_, l2);
+        result.timing +=
+            profile::Capture({launch_, launch_.State<profile::Facts>(), costs_, logs_, before}, times.cycles);
+        return times;
     }
 
-    LaunchTimes ReplayWarm()
+    LaunchTimes ReplayCold(LaunchResult& result) const
+    {
+        L2Cache l2(costs_.l2Bytes);
+        return ReplayOn(l2, result);
+    }
+
+    LaunchTimes ReplayWarm(LaunchResult& result)
     {
         static auto& warm = *new WarmL2;
         const std::lock_guard lock(warm.mutex);
         logs_.cold = !warm.cache || !warm.cache->Holds(costs_.l2Bytes);
         if (logs_.cold) warm.cache = std::make_unique<L2Cache>(costs_.l2Bytes);
         warm.cache->Tidy();
-        return Replay(costs_, logs_, *warm.cache);
+        return ReplayOn(*warm.cache, result);
     }
 
     // Each pipe's busy time, averaged over the physical cores that have it.

@@ -2,13 +2,27 @@
 
 namespace glasscore::timing {
 
+L2Cache::L2Cache(const L2Cache& other) : capacity_(other.capacity_), fills_(other.fills_), dirty_(other.dirty_)
+{
+    for (const auto& [key, theirs] : other.known_) {
+        const uint64_t lines = key.second / kLineBytes + 1;
+        Known& known = known_[key] = {NewStamps(lines), theirs.used, theirs.lastUse};
+        std::copy_n(theirs.stamps.get(), lines, known.stamps.get());
+    }
+}
+
+std::unique_ptr<uint32_t[], L2Cache::Free> L2Cache::NewStamps(uint64_t lines)
+{
+    // calloc leaves the pages of a large allocation untouched until they are used.
+    std::unique_ptr<uint32_t[], Free> stamps(static_cast<uint32_t*>(std::calloc(lines, sizeof(uint32_t))));
+    if (!stamps) throw std::bad_alloc();
+    return stamps;
+}
+
 L2Cache::Stamps L2Cache::StampsOf(const Allocation& allocation)
 {
     Known& known = known_[{allocation.address, allocation.bytes}];
-    // calloc leaves the pages of a large allocation untouched until they are used.
-    if (!known.stamps)
-        known.stamps.reset(static_cast<uint32_t*>(std::calloc(allocation.bytes / kLineBytes + 1, sizeof(uint32_t))));
-    if (!known.stamps) throw std::bad_alloc();
+    if (!known.stamps) known.stamps = NewStamps(allocation.bytes / kLineBytes + 1);
     known.used = true;
     return known.stamps.get();
 }

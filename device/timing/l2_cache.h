@@ -25,6 +25,8 @@ public:
 
     explicit L2Cache(uint64_t bytes) : capacity_(static_cast<uint32_t>(bytes / kLineBytes)), fills_(capacity_) {}
 
+    L2Cache(const L2Cache& other);
+
     bool Holds(uint64_t bytes) const { return capacity_ == bytes / kLineBytes; }
 
     // Valid until the next Tidy.
@@ -78,6 +80,7 @@ private:
         outcome.missed += missed;
     }
 
+    static std::unique_ptr<uint32_t[], Free> NewStamps(uint64_t lines);
     void TouchRows(Stamps stamps, const Shape& shape, uint64_t offset, Outcome& outcome) const;
     void Fill(Outcome& outcome, bool dirty);
 

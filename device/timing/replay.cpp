@@ -70,6 +70,7 @@ private:
                                                         &signals_, listener_);
             times_.cores[core] = {seat, time, 0, {startUp}};
             ready_.emplace(time + startUp, core);
+            if (listener_ != nullptr) listener_->OnBlockStart(core, seat, time, startUp);
         }
     }
 

@@ -40,7 +40,7 @@ def tally(launches: int | None, findings: Sequence[Finding], silenced: Sequence[
     return [*parts, f"{len(silenced)} silenced"] if silenced else parts
 
 
-def _harmless(text: str) -> str:
+def harmless(text: str) -> str:
     """Spells out what a terminal would act on: escapes, direction overrides and the like."""
     if text.isprintable():
         return text
@@ -61,7 +61,7 @@ class _Printer:
         finding = self.finding
         headline, *details = finding.message.split("\n")
         kind = self._paint(f"{finding.severity}[{finding.code}]", finding.severity)
-        yield kind + self._paint(f": {_harmless(headline)}", "headline")
+        yield kind + self._paint(f": {harmless(headline)}", "headline")
         yield from self._excerpts()
         footers = list(self._footers("\n".join(details)))
         if finding.locations and footers:
@@ -86,7 +86,7 @@ class _Printer:
             in_file = [location for location in locations if location.file == file]
             arrow = self._margin("-->" if in_file[0] is locations[0] else ":::")
             column = f":{in_file[0].column}" if in_file[0].column else ""
-            yield f"{self.indent}{arrow} {_harmless(short_path(file))}:{in_file[0].line}{column}"
+            yield f"{self.indent}{arrow} {harmless(short_path(file))}:{in_file[0].line}{column}"
             yield self._margin(f"{self.indent} |")
             previous = None
             for line, on_line in groupby(sorted(in_file, key=lambda at: at.line), key=lambda at: at.line):
@@ -97,7 +97,7 @@ class _Printer:
 
     def _excerpt(self, on_line: list[Location]) -> Iterator[str]:
         source = source_line(on_line[0].file, on_line[0].line)
-        text = "(source not available)" if source is None else _harmless(source.rstrip())
+        text = "(source not available)" if source is None else harmless(source.rstrip())
         if len(text) > _WIDEST_EXCERPT:
             text = text[:_WIDEST_EXCERPT] + "..."
         yield self._margin(f"{on_line[0].line:>{len(self.indent)}} |") + f" {text}"
@@ -105,11 +105,11 @@ class _Printer:
         lead = " " * (len(code) - len(code.lstrip()))
         for location in on_line:
             mark, style = ("^", self.finding.severity) if location is self.finding.locations[0] else ("-", "margin")
-            underline = f"{mark * max(_width(code.lstrip()), 1)} {_harmless(location.label)}".rstrip()
+            underline = f"{mark * max(_width(code.lstrip()), 1)} {harmless(location.label)}".rstrip()
             yield self._margin(f"{self.indent} |") + f" {lead}{self._paint(underline, style)}"
 
     def _footer(self, title: str, text: str) -> Iterator[str]:
-        first, *rest = (_harmless(line) for line in text.rstrip().split("\n"))
+        first, *rest = (harmless(line) for line in text.rstrip().split("\n"))
         yield f"{self.indent} {self._margin('=')} {self._paint(title, 'headline')}: {first}"
         yield from (f"{self.indent}   {' ' * len(title)}  {line}".rstrip() for line in rest)
 

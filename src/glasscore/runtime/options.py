@@ -36,7 +36,7 @@ class RunOptions:
     timeout: float = 0  # Seconds; 0 for none
     l2: str = "cold"  # Or "warm": kept from launch to launch
     timing_only: bool = False
-    profile: bool = False
+    profile_folder: str = ""  # If set, each launch leaves there what `glasscore profile` shows of it
 
     def __post_init__(self) -> None:
         if not isinstance(self.jobs, int) or not 1 <= self.jobs <= MAX_JOBS:
@@ -65,7 +65,8 @@ class RunOptions:
             "check": self.check and not self.timing_only,
             "warm_l2": self.l2 == "warm",
             "timing_only": self.timing_only,
-            "profile": self.profile,
+            "profile": bool(self.profile_folder),
+            "profile_folder": self.profile_folder,
             "stop_at_error": self.debug,
             "jobs": self.jobs,
             "timeout": self.timeout,

@@ -34,8 +34,15 @@ def read_record(path: Path) -> Record:
         if kind == "finding":
             record.findings.append(decode_finding(event["finding"]))
         elif kind == "launch":
-            record.launches.append(event["launch"] | {"count": event["count"]})
+            record.launches.append(_decode_launch(event["launch"]) | {"count": event["count"]})
     return record
+
+
+def _decode_launch(data: Json) -> Json:
+    """Looks up the sites of a profiled launch while its program still exists."""
+    if "sites" not in data:
+        return data
+    return data | {"sites": [{"file": at.file, "line": at.line} if at else {} for at in _resolve(data["sites"])]}
 
 
 def decode_finding(data: Json) -> Finding:
