@@ -19,13 +19,7 @@ def write_project(
     folder: Path, prototypes: Sequence[Prototype], units: Sequence[str], *, adding: bool, aclnn_only: bool
 ) -> None:
     """Overwrites nothing. With `aclnn_only` it builds a library and no installer. Raises OperatorError."""
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
-    environment.filters |= {"dtype": lambda name: f"ge::{DATA_TYPES[name].constant}", "setter": _setter}
+    environment = _environment()
     texts = {}
     for prototype in prototypes:
         for place, template in _operator_files(snake_case(prototype.type)):
@@ -46,6 +40,26 @@ def write_project(
         (folder / place).write_text(text, encoding="utf-8")
         if place.endswith(".sh"):
             (folder / place).chmod(0o755)
+
+
+def add_missing_headers(folder: Path, op_types: Sequence[str]) -> None:
+    """Sources that are meant to be copied over a new project may count on its tiling headers."""
+    for op_type in op_types:
+        name = snake_case(op_type)
+        if not any(folder.rglob(f"{name}_tiling.h")) and (folder / "op_kernel").is_dir():
+            text = _environment().get_template("operator/tiling.h.jinja").render(op={"type": op_type}, name=name)
+            (folder / f"op_kernel/{name}_tiling.h").write_text(text, encoding="utf-8")
+
+
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"dtype": lambda name: f"ge::{DATA_TYPES[name].constant}", "setter": _setter}
+    return environment
 
 
 def _operator_files(name: str) -> Iterator[tuple[str, str]]:

@@ -11,7 +11,7 @@ from glasscore.operators.ascendc.project import Project
 from glasscore.operators.ascendc.sources import Sources, preset_value
 from glasscore.operators.installer import checked_vendor
 from glasscore.operators.packages import write_package
-from glasscore.projects.callers import pairing_for, uses_npu_op
+from glasscore.projects.callers import operator_types, pairing_for, uses_npu_op
 from glasscore.projects.cmake import build_and_run
 from glasscore.projects.script import run_script
 from glasscore.projects.texts import code_of, readme_of
@@ -60,6 +60,10 @@ def run(workspace: Workspace, arguments: Sequence[str]) -> None:
 
 def _install_from_sources(workspace: Workspace, folder: Path, *, compile_kernels: bool) -> None:
     """An old project's own build needs the vendor's code generators, so it is not run."""
+    if not (folder / "CMakeLists.txt").exists():
+        from glasscore.operators.scaffold import add_missing_headers
+
+        add_missing_headers(folder, operator_types(folder))
     sources = Sources.of_folder(folder)
     if OVERRIDE_AUTO_SYNC in workspace.environment:
         sources = sources.without_auto_sync_setting()
