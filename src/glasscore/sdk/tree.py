@@ -10,6 +10,7 @@ from typing import Any
 
 from glasscore.chips import DEFAULT_CHIP, all_chips, find_chip
 from glasscore.chips.data import read_table
+from glasscore.operators.ascendc.sources import unit_of
 from glasscore.sdk.dispatch import command_line
 from glasscore.sdk.environment import shell_lines, variables_of
 from glasscore.toolchain import INCLUDE_DIR, cache_dir, runtime_library
@@ -72,6 +73,9 @@ def _files(root: Path, layout: dict[str, Any]) -> Iterator[tuple[str, str]]:
     for name in ("python", "python3"):
         yield f"python/bin/{name}", f'#!/bin/sh\nexec {shlex.quote(sys.executable)} "$@"\n'
     yield "editor/glasscore_chip.h", chip_header(find_chip(DEFAULT_CHIP))
+    for chip in all_chips():
+        text = f"[version]\nSoC_version={chip.name}\nShort_SoC_version={chip.name[: len(unit_of(chip))]}\n"
+        yield f"compiler/data/platform_config/{chip.name}.ini", text
     names = {name for chip in all_chips() for name in (chip.name, *chip.aliases)}
     spellings = names | {name.lower() for name in names} | {name.replace("Ascend", "ascend") for name in names}
     yield "cmake/chips.cmake", f"set(GLASSCORE_CHIPS {' '.join(sorted(spellings))})\n"
