@@ -3,7 +3,9 @@ import shutil
 
 import pytest
 
-_QUIET = "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+_QUIET = (
+    "headless disable-gpu disable-quic no-first-run disable-background-networking disable-component-update disable-sync"
+)
 
 
 def start_browser():

@@ -144,7 +144,7 @@ def _bottleneck(capture: Capture) -> Bottleneck:
         return Bottleneck(
             "waiting", f"pipes wait for each other: the busiest, {pipe}, works {share} of the time after start-up"
         )
-    return Bottleneck(pipe, f"{_ROLES[pipe]} fill {share} of the time after start-up on the busiest core")
+    return Bottleneck(pipe, f"the busiest core spends {share} of the time after start-up on {_ROLES[pipe]}")
 
 
 def _line_costs(capture: Capture) -> list[LineCost]:

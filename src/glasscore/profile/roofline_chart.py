@@ -35,7 +35,7 @@ def roofline_chart(kernel: KernelProfile) -> RooflineChart | None:
     sources = {"L2": float(costs["l2_gbps"]) * 1e9, "memory": float(costs["memory_gbps"]) * 1e9}
     ridges = [peak / speed for speed in (bandwidth, *sources.values())]
     x_low = math.floor(math.log10(min(intensity, *ridges)) - 0.7)
-    x_high = math.ceil(math.log10(max(intensity, *ridges)) + 0.3)
+    x_high = math.ceil(math.log10(max(intensity, *ridges)) + 0.7)
     y_low = math.floor(math.log10(min(rate, min(bandwidth, *sources.values()) * 10.0**x_low)) - 0.1)
     y_high = math.ceil(math.log10(peak) + 0.2)
 

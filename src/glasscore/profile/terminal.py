@@ -65,7 +65,7 @@ def _kernel(kernel: KernelProfile, l2: str) -> Iterator[str]:
         f"{kernel.name} on {counted(kernel.block_dim, 'block')}: estimated {duration(time_us)} ({conditions})"
     )
     if kernel.launches > 1:
-        span = f"{duration(kernel.least_us)} to {duration(kernel.most_us)}"
+        span = " to ".join(dict.fromkeys(map(duration, (kernel.least_us, kernel.most_us))))
         yield f"  one of the slowest of {kernel.launches:,} launches, which take {span} each"
     shares = [(pipe, _bar(us / time_us), duration(us), percent(us / time_us)) for pipe, us in kernel.pipes_us.items()]
     yield from _table([(pipe.ljust(len("bottleneck")), *rest) for pipe, *rest in shares], "<<>>")

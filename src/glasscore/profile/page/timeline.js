@@ -255,7 +255,7 @@ class Timeline {
         if (width < 1.5) continue;
         const awaited = this.theme[this.data.pipes[slice[DETAIL]]] ?? this.theme.text;
         this.fill(this.hatch(awaited), left, row.top + 7, width, LANE - 14, alpha);
-        if (width > 14 && alpha === 1) waits.push({ row, slice, x: right, colour: awaited });
+        if (width > 32 && alpha === 1) waits.push({ row, slice, x: right, colour: awaited });
       } else if (width < 1) {
         const first = Math.floor(left), inFirst = Math.min(width, first + 1 - left);
         shades[first] += inFirst * alpha;
