@@ -2,6 +2,7 @@
 
 import json
 import os
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -24,7 +25,7 @@ def write(program: Program, folder: Path) -> None:
         folder.mkdir(parents=True, exist_ok=True)
         if earlier.get(paths[".cpp"]) != program.source.encode():
             _replace(paths[".cpp"], program.source.encode())
-        options = RunOptions(**{**vars(RunOptions.inherited()), "soc": program.soc})
+        options = replace(RunOptions.inherited(), soc=program.soc)
         _replace(paths[".o"], build_module([paths[".cpp"]], options.for_build()).path.read_bytes())
         _replace(paths[".json"], (json.dumps(_description(program), indent=2) + "\n").encode())
     except BaseException as failure:
@@ -90,12 +91,13 @@ def load(
     strict: bool | None = None,
     jobs: int | None = None,
     timeout: float | None = None,
+    l2: str | None = None,
+    timing_only: bool | None = None,
 ) -> BuiltKernel:
     """The kernel that `dsl.build` described in this .json, on the chip that it was built for.
 
     It runs the .cpp beside that file. The options are those of `compile`.
     """
     program, source_file = read(Path(path))
-    return BuiltKernel(
-        program, source_file, auto_sync=auto_sync, check=check, strict=strict, jobs=jobs, timeout=timeout
-    )
+    switches = {"auto_sync": auto_sync, "check": check, "strict": strict, "timing_only": timing_only}
+    return BuiltKernel(program, source_file, jobs=jobs, timeout=timeout, l2=l2, **switches)

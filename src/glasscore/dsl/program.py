@@ -1,5 +1,6 @@
 """A compiled graph: its Ascend C, and all that a launch needs to know."""
 
+import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
@@ -14,6 +15,20 @@ class Argument:
     dtype: str
     shape: tuple[Size, ...]
     is_output: bool
+
+    @property
+    def fixed_count(self) -> int:
+        return math.prod(extent for extent in self.shape if isinstance(extent, int))
+
+    @property
+    def variables(self) -> dict[str, int | None]:
+        """Those that an array shows, each with its axis, counted from the end. A lone one follows from the count."""
+        unknown = {axis: each for axis, each in enumerate(self.shape, -len(self.shape)) if isinstance(each, Symbolic)}
+        return {
+            each.arguments[0]: axis if len(unknown) > 1 else None
+            for axis, each in unknown.items()
+            if each.function == "variable"
+        }
 
 
 @dataclass(frozen=True)

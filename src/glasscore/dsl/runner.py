@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from glasscore.dsl.ir import dtypes
-from glasscore.dsl.ir.sizes import Symbolic, evaluate, factors_of, is_fixed, product, variables_in
+from glasscore.dsl.ir.sizes import evaluate, product, variables_in
 from glasscore.dsl.program import Argument, Program
 from glasscore.runtime import module
 from glasscore.runtime.arrays import borrow
@@ -89,18 +89,11 @@ class BuiltKernel:
 
 def _bind(argument: Argument, shape: Sequence[int], values: dict[str, Any]) -> None:
     """Takes the values of an argument's variables from an array's shape."""
-    if is_fixed(*argument.shape):
-        return
-    unknown = [each for each in factors_of(product(argument.shape)) if isinstance(each, Symbolic)]
-    if len(unknown) == 1:
-        known = math.prod(each for each in argument.shape if isinstance(each, int))
-        found = [(unknown[0], math.prod(shape) // known)]
-    else:
-        padded = [1] * (len(argument.shape) - len(shape)) + list(shape)
-        found = [(size, at) for size, at in zip(argument.shape, padded, strict=False) if isinstance(size, Symbolic)]
-    for size, extent in found:
-        if size.function == "variable":
-            values.setdefault(size.arguments[0], extent)
+    for name, axis in argument.variables.items():
+        if axis is None:
+            values.setdefault(name, math.prod(shape) // argument.fixed_count)
+        else:
+            values.setdefault(name, shape[axis] if -axis <= len(shape) else 1)
 
 
 def _cached_source(program: Program) -> Path:

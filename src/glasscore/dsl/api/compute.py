@@ -45,7 +45,8 @@ def compute(shape: Any, fcompute: Callable[..., Any], name: str = "compute", tag
     except TypeError:
         raise error(f"the function of {name} must take {len(dims)} indices, one for each axis") from None
     body = fcompute(*indices)
-    tensors = [_tensor_of(each, indices).named(name) for each in (body if isinstance(body, tuple | list) else [body])]
+    bodies = body if isinstance(body, tuple | list) else [body]
+    tensors = [ops.alias(_Space(indices).tensor(each)).named(name) for each in bodies]
     for tensor in tensors:
         tensor.op.tag = tag
         tensor.op.attrs.update(attrs or {})
@@ -102,12 +103,6 @@ def set_value(tensor: Tensor, condition: Callable[..., Any], value: Any) -> Tens
 
 def _parts(expression: Expr) -> list[Expr]:
     return in_order([expression], lambda each: [part for part in each.operands if isinstance(part, Expr)])
-
-
-def _tensor_of(body: Any, indices: list[IndexVar]) -> Tensor:
-    result = _Space(indices).tensor(body)
-    # A node of its own, since it is about to be named.
-    return ops.view(result, result.dims, dense_strides(result.dims))
 
 
 class _Space:

@@ -63,9 +63,14 @@ def set_current_compile_soc_info(
     _chosen[:] = [find_chip(soc_version)]
 
 
+def short_name(soc: str) -> str:
+    """Of the chip's series, as in Ascend910B."""
+    return re.sub(r"(910B|910_93|310B|310P|910(?=A)).*", r"\1", soc)
+
+
 def get_soc_spec(key: str) -> Any:
     chip = current_chip()
-    short = re.sub(r"(910B|910_93|310B|310P|910(?=A)).*", r"\1", chip.name)
+    short = short_name(chip.name)
     figures = {f"{memory}_SIZE": size for memory, size in chip.capacity.items()}
     names = {SOC_VERSION: short, SHORT_SOC_VERSION: short, FULL_SOC_VERSION: chip.name, AICORE_TYPE: "AiCore"}
     spec = {**figures, **names, CORE_NUM: chip.vector_cores, L2_SIZE: chip.l2_bytes, CUBE_SIZE: [16, 16, 16]}
@@ -76,6 +81,10 @@ def get_soc_spec(key: str) -> Any:
 
 def get_product_version() -> str:
     return VERSION_MINI if "310" in current_chip().name else VERSION_CLOUD
+
+
+def is_v200_version() -> bool:
+    return current_chip().aicore == 200
 
 
 def api_check_support(intrinsic: str, dtype: str = "") -> bool:

@@ -1,7 +1,7 @@
 """matmul, gemm and conv: the functions that run on the cube unit."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -11,6 +11,7 @@ from glasscore.dsl.api.formats import convert_format
 from glasscore.dsl.errors import error, unsupported
 from glasscore.dsl.ir import dtypes, ops
 from glasscore.dsl.ir.graph import Tensor
+from glasscore.dsl.ir.sizes import round_up
 from glasscore.dsl.passes.cube import Product, Window, lanes_of
 
 _MATRIX_FORMATS = ("ND", "NCHW", "NHWC", "FRACTAL_NZ", "FRACTAL_Z", "fractal")
@@ -143,6 +144,15 @@ def _window(para_dict: Mapping[str, Any], axis: str, owner: Tensor) -> Window:
         message = f"the conv of {owner.name} has a filter, stride, dilation or pad along {axis.upper()} out of range"
         raise error(message, "a stride is from 1 to 63, a filter or dilation from 1 to 255, and a pad from 0 to 255")
     return Window(*map(int, (*sizes, before, after)))
+
+
+def check_conv_shape(shape_in: Sequence[int], shape_w: Sequence[int], *figures: Any, **named: Any) -> tuple[Any, Any]:
+    """Two NCHW shapes with their channels rounded up to whole blocks. `conv` checks the other figures."""
+    if len(shape_in) != 4 or len(shape_w) != 4 or shape_in[1] != shape_w[1]:
+        raise error(f"the shapes {shape_in} and {shape_w} of a conv must be NCHW, with the same C")
+    dtype = named.get("in_dtype") or next((each for each in figures if isinstance(each, str)), "float16")
+    channels = round_up(shape_in[1], lanes_of(dtypes.canonical(dtype)))
+    return [shape_in[0], channels, *shape_in[2:]], [round_up(shape_w[0], 16), channels, *shape_w[2:]]
 
 
 def conv(

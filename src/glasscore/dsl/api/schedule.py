@@ -10,6 +10,7 @@ from glasscore.dsl.api import checks
 from glasscore.dsl.api.platform import current_chip
 from glasscore.dsl.compiler import compile_graph
 from glasscore.dsl.errors import error, unsupported
+from glasscore.dsl.ir import ops
 from glasscore.dsl.ir.graph import Operation, Tensor
 from glasscore.dsl.options import Overrides
 
@@ -65,7 +66,9 @@ def arguments_of(schedule: Any, tensor_list: Any) -> list[Tensor]:
     for output in schedules[0].outputs:
         if output not in tensors:
             raise error(f"the result {output.name} was scheduled, but is missing from tensor_list")
-    return tensors
+    # A function that changes nothing gives back its argument, so a result may be an input or another result.
+    repeated = [each in schedules[0].outputs and each in tensors[:at] for at, each in enumerate(tensors)]
+    return [ops.alias(each) if again else each for each, again in zip(tensors, repeated, strict=True)]
 
 
 def _print_ir(title: str, text: Callable[[], str]) -> None:

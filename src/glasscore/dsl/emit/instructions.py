@@ -6,7 +6,7 @@ from glasscore.dsl.emit.tile_names import TileNames
 from glasscore.dsl.emit.transfers import steps_in_ub
 from glasscore.dsl.ir import dtypes
 from glasscore.dsl.ir.sizes import round_up
-from glasscore.dsl.ir.tiles import Constant, Form, Instruction, Transfer
+from glasscore.dsl.ir.tiles import Constant, Form, Instruction, Local, Transfer
 from glasscore.dsl.passes.legalize import INSTRUCTIONS
 
 
@@ -76,7 +76,8 @@ def _index(each: Instruction, names: TileNames, result: str) -> list[str]:
 
 
 def _reduce_rows(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
-    return ["ReduceRows" + _how(each), *tensors, _count(each, names), names.columns, names.pitch]
+    callee, scratch = ("ReduceByBlocks", [names.local(each.scratch)]) if each.scratch else ("ReduceRows", [])
+    return [callee + _how(each), *tensors, *scratch, _count(each, names), names.columns, names.pitch]
 
 
 def _fold_rows(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
@@ -87,15 +88,35 @@ def _accumulate(each: Instruction, names: TileNames, *tensors: str) -> list[str]
     return ["Accumulate" + _how(each), *tensors, _count(each, names), "step == 0"]
 
 
-def _repeat_row(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
-    return ["RepeatRow", *tensors, names.rows, names.pitch]
+def _tile_shape(each: Instruction, names: TileNames) -> list[str]:
+    """The rows and the pitch of the result. With only scalars to repeat, the whole of it counts as one row."""
+    narrow = [source.form for source in each.sources if source.form != each.result.form]
+    return [names.rows, names.pitch] if any(narrow) else ["1", _count(each, names)]
 
 
-def _spread_rows(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
-    shape = [names.rows, names.pitch] if each.sources[0].form == Form.PER_ROW else ["1", _count(each, names)]
-    if each.scratch is None:
-        return ["FillRows", *tensors, *shape]
-    return ["SpreadRows", *tensors, names.local(each.scratch), *shape]
+def _walk(source: Local, names: TileNames) -> str:
+    if source.in_blocks:
+        return f"Walk{{{int(source.form == Form.PER_ROW)}, 0}}"
+    per_block = dtypes.BLOCK_BYTES // dtypes.size_of(source.dtype)
+    return f"Walk{{{names.pitch} / {per_block}, 1}}" if source.form == Form.FULL else "Walk{0, 1}"
+
+
+def _blocks(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    repeats = f"static_cast<uint8_t>(Ceiling({names.rows}, 8))" if each.result.form else "1"
+    return ["Brcb", *tensors, repeats, "BrcbRepeatParams(1, 8)"]
+
+
+def _spread(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    return ["Spread", *tensors, _walk(each.sources[0], names), *_tile_shape(each, names)]
+
+
+def _combine_spread(each: Instruction, names: TileNames, result: str, first: str, second: str) -> list[str]:
+    walks = [_walk(source, names) for source in each.sources]
+    return ["CombineSpread" + _how(each), result, first, walks[0], second, walks[1], *_tile_shape(each, names)]
+
+
+def _fill_rows(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    return ["FillRows", *tensors, *_tile_shape(each, names)]
 
 
 def _by_scalars(form: Form, names: TileNames, tensors: tuple[str, ...], row_step: str, column_step: str) -> list[str]:
@@ -126,10 +147,13 @@ _WRITERS: dict[str, Callable[..., list[str]]] = {
     "copy": _counted,
     "index": _index,
     "reduce_rows": _reduce_rows,
+    "reduce_by_blocks": _reduce_rows,
     "fold_rows": _fold_rows,
     "accumulate": _accumulate,
-    "repeat_row": _repeat_row,
-    "spread_rows": _spread_rows,
+    "blocks": _blocks,
+    "spread": _spread,
+    "combine_spread": _combine_spread,
+    "fill_rows": _fill_rows,
     "spread_by_scalars": _spread_by_scalars,
     "gather": _gather,
 }

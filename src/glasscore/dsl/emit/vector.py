@@ -187,7 +187,7 @@ class _VectorClass:
     def _compute(self, section: Section) -> list[str]:
         names = self._names
         hazards = _Hazards(self._memory.work, needed=not names.scope.chip.orders_vector_ops)
-        holders = {slot_of(each.local): each.local.root for each in section.loads}
+        holders = {slot_of(each.local): each.local.root for each in section.loads + section.stores}
         declarations, calls = [], []
         for each in section.instructions:
             written = [local for local in (each.result, each.scratch) if local is not None]
@@ -195,7 +195,7 @@ class _VectorClass:
                 slot = slot_of(local)
                 if slot.home == "work":
                     declarations.append(self._declaration(local, self._in_work(local)))
-                elif slot.home == "in":
+                elif holders.get(slot, local) is not local:
                     overwritten = Local("", local.dtype, local.form, alias_of=holders[slot])
                     declarations.append(self._declaration(local, names.local(overwritten)))
             if each.kind in ("reduce_rows", "fold_rows"):

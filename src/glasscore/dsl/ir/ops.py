@@ -81,6 +81,11 @@ def reshape(source: Tensor, dims: Iterable[Size]) -> Tensor:
     return source if dims == source.dims else view(source, dims, dense_strides(dims))
 
 
+def alias(source: Tensor) -> Tensor:
+    """The same values, as a node of its own."""
+    return view(source, source.dims, dense_strides(source.dims))
+
+
 def permute(source: Tensor, axes: Sequence[int]) -> Tensor:
     base, strides, offset = source, dense_strides(source.dims), 0
     if source.kind == "view":  # So that a transpose of a transpose is seen to be a reshape

@@ -69,13 +69,11 @@ def variable(name: str, low: int | None = 1, high: int | None = None, dtype: str
 
 
 def apply(function: str, *arguments: Size) -> Size:
-    if all(isinstance(each, int) for each in arguments):
-        return int(_FUNCTIONS[function](*arguments))
     if function in ("max", "min"):
         arguments = tuple(sorted(set(arguments), key=repr))
         if len(arguments) == 1:
             return arguments[0]
-    return Symbolic(function, arguments)
+    return int(_FUNCTIONS[function](*arguments)) if is_fixed(*arguments) else Symbolic(function, arguments)
 
 
 def product(sizes: Iterable[Size]) -> Size:

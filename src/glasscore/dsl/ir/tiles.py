@@ -38,6 +38,7 @@ class Local:
     form: Form
     slot: Slot | None = None
     alias_of: "Local | None" = None  # The same bytes as another dtype
+    in_blocks: bool = False  # Each element fills a block, which an instruction can repeat along a row
 
     @property
     def root(self) -> "Local":
@@ -107,6 +108,7 @@ class TileProgram:
     sections: list[Section]
     geometry: Geometry = Geometry(1, 1, 1, 1, 1, 1)
     buffers: int = 2  # Of each queue
+    column_multiple: int = 1  # That an instruction asks of the tile's width
 
     def tile_extent(self, axis: Axis) -> Size:
         return self.geometry.rows if axis is self.row_axis else self.geometry.columns if axis is self.column_axis else 1

@@ -40,38 +40,56 @@ def _drop_needless_copies(section: Section) -> None:
     section.instructions = kept
 
 
-def _bits(local: Local) -> int:
-    return 1 if local.dtype == dtypes.MASK else 8 * dtypes.size_of(local.dtype)
+def _kind(local: Local) -> tuple[Form, int, str]:
+    """Of the slot that it needs."""
+    if local.slot is not None:
+        return local.slot.form, local.slot.bits, local.slot.layout
+    if local.in_blocks:
+        return local.form, 8 * dtypes.BLOCK_BYTES, "blocks"
+    return local.form, 1 if local.dtype == dtypes.MASK else 8 * dtypes.size_of(local.dtype), "tile"
+
+
+def _works_in_place(instruction: Instruction) -> bool:
+    """A result of another size or form takes another kind of slot, so none overlaps a source in part."""
+    return instruction.kind in ELEMENTWISE or instruction.kind == "combine_spread"
 
 
 def _assign(section: Section, pool: list[Slot]) -> None:
     last_use = _last_uses(section)
+    order = {each: at for at, each in enumerate(section.instructions)}
+    outputs = {store.local.root for store in section.stores}
+    # Until its result is written, an output's slot can hold what is dead by then.
+    idle = {
+        slot_of(each.result): at - (not _works_in_place(each)) for each, at in order.items() if each.result in outputs
+    }
     free: defaultdict[tuple[Form, int, str], list[Slot]] = defaultdict(list)
 
-    def release(slot: Slot | None) -> None:
-        assert slot is not None
+    def release(slot: Slot) -> None:
         free[slot.form, slot.bits, slot.layout].append(slot)
 
-    def acquire(form: Form, bits: int, layout: str = "tile") -> Slot:
-        if not free[form, bits, layout]:
-            pool.append(Slot("work", form, bits, layout))
-            return pool[-1]
-        return free[form, bits, layout].pop()
+    def acquire(local: Local, until: int) -> Slot:
+        slots = free[_kind(local)]
+        for slot in reversed(slots):
+            if idle.get(slot, until) >= until:
+                slots.remove(slot)
+                return slot
+        pool.append(Slot("work", *_kind(local)))
+        return pool[-1]
 
-    for slot in reversed(pool):
+    for slot in [*reversed(pool), *idle]:
         release(slot)
-    for each in section.instructions:
-        dying = [local for local in dict.fromkeys(each.sources) if last_use[local] is each and _is_disposable(local)]
-        in_place = each.kind in ELEMENTWISE  # A result of another size takes another slot, so none overlaps in part
-        for local in reversed(dying) if in_place else ():
-            release(local.slot)
+    for each, at in order.items():
+        sources = [local for local in dict.fromkeys(each.sources) if last_use[local] is each]
+        dying = [slot_of(local) for local in sources if _is_disposable(local) or slot_of(local) in idle]
+        for slot in reversed(dying) if _works_in_place(each) else ():
+            release(slot)
         if each.result.slot is None:
-            each.result.slot = acquire(each.result.form, _bits(each.result))
+            each.result.slot = acquire(each.result, order[last_use[each.result] or each])
         if each.scratch is not None:
-            each.scratch.slot = acquire(each.scratch.form, 8 * dtypes.BLOCK_BYTES, "blocks")
+            each.scratch.slot = acquire(each.scratch, at)
             release(each.scratch.slot)
-        for local in () if in_place else dying:
-            release(local.slot)
+        for slot in () if _works_in_place(each) else dying:
+            release(slot)
 
 
 def slot_bytes(slot: Slot, geometry: Geometry) -> int:

@@ -10,7 +10,9 @@ from glasscore.dsl.ir.stages import Address, Axis, Store, Value, VectorStage
 from glasscore.dsl.ir.tiles import Constant, Form, Instruction, Local, Section, Slot, TileProgram, Transfer
 from glasscore.dsl.passes.legalize import rounding_mode
 
-WITH_SCALAR = ("add", "mul", "max", "min", "lrelu")
+_WITH_SCALAR = ("add", "mul", "max", "min", "lrelu")
+_COMBINED = ("add", "sub", "mul", "div", "max", "min")
+_FLOAT_LANES = 64
 _MIRRORED = {"lt": "gt", "le": "ge", "gt": "lt", "ge": "le", "eq": "eq", "ne": "ne"}
 _MOST_FIXED_LOADS = 8
 
@@ -87,16 +89,34 @@ class _SectionLowering:
         return self._add("cast", Local(stem, dtype, source.form), source, mode=round_mode)
 
     def _arithmetic(self, kind: str, model: Local, operands: list[Local | Constant]) -> Local:
-        if kind in WITH_SCALAR[:4] and isinstance(operands[0], Constant):
+        if kind in _WITH_SCALAR[:4] and isinstance(operands[0], Constant):
             operands.reverse()
         last = operands[-1]
         if kind == "sub" and isinstance(last, Constant):
             negated = last.value * -1
             if isinstance(negated, Symbolic) or dtypes.rounded(negated, last.dtype) == negated:
                 kind, last = "add", Constant(negated, last.dtype)
-        if kind in WITH_SCALAR and isinstance(last, Constant):
+        if kind in _WITH_SCALAR and isinstance(last, Constant):
             return self._add(kind, model, self._spread(operands[0], model.form), last)
-        return self._add(kind, model, *(self._spread(operand, model.form) for operand in operands))
+        if kind not in _COMBINED:
+            return self._add(kind, model, *(self._spread(operand, model.form) for operand in operands))
+        first, second = (self._walkable(operand, model.form) for operand in operands)
+        if first.form == second.form == model.form:
+            return self._add(kind, model, first, second)
+        return self._add("combine_spread", model, first, second, how=kind)
+
+    def _walkable(self, operand: Local | Constant, form: Form) -> Local:
+        """The operand in a layout that strides alone can repeat to `form`."""
+        if isinstance(operand, Constant) or operand.form == form:
+            return self._spread(operand, form)
+        if operand.form == Form.PER_COLUMN:
+            return operand
+        if "Brcb" not in self._chip.support:
+            return self._spread(operand, form)
+        if operand not in self._made:
+            self._made[operand] = self._add("blocks", operand, operand)
+            self._made[operand].in_blocks = True
+        return self._made[operand]
 
     def _select(self, model: Local, comparison: str, *operands: Local | Constant) -> Local:
         first, second, then, otherwise = operands
@@ -114,7 +134,12 @@ class _SectionLowering:
         across = self._form(frozenset(self._program.stage.reduced))
         how = value.attrs["how"]
         part = self._spread(operand, Form.FULL if across == Form.PER_ROW else model.form | across)
-        if across:
+        if across == Form.PER_COLUMN and self._fills_repeats(part):
+            self._program.column_multiple = _FLOAT_LANES
+            parts = Local("parts", part.dtype, part.form, Slot("work", part.form, 32 // 8))
+            part = self._add("reduce_by_blocks", model, part, how=how)
+            self._section.instructions[-1].scratch = parts
+        elif across:
             # Both fold their source in place. The copy goes away if nothing else needs the original.
             kind = "reduce_rows" if across == Form.PER_COLUMN else "fold_rows"
             part = self._add(kind, model, self._add("copy", part, part), how=how)
@@ -123,6 +148,10 @@ class _SectionLowering:
         total = self._shared[value] = self._add("accumulate", Local("total", model.dtype, model.form), part, how=how)
         total.slot = Slot("total", total.form, 8 * dtypes.size_of(total.dtype))
         return total
+
+    def _fills_repeats(self, source: Local) -> bool:
+        columns = self._program.column_axis.extent if self._program.column_axis else 1
+        return source.dtype == "float32" and isinstance(columns, int) and columns % _FLOAT_LANES == 0
 
     def _spread_tensor(self, operand: Local | Constant, form: Form) -> Local | Constant:
         return operand if isinstance(operand, Constant) else self._spread(operand, form)
@@ -145,13 +174,9 @@ class _SectionLowering:
         model = Local(source.stem, source.dtype, form)
         if size == 8:
             return self._add("spread_by_scalars", model, source)
-        if source.form == Form.PER_COLUMN:
-            return self._add("repeat_row", model, source)
-        result = self._add("spread_rows", model, source)
-        if "Brcb" in self._chip.support:
-            blocks = Slot("work", source.form, 8 * dtypes.BLOCK_BYTES, "blocks")
-            self._section.instructions[-1].scratch = Local("blocks", source.dtype, source.form, blocks)
-        return result
+        if source.form == Form.PER_COLUMN or "Brcb" in self._chip.support:
+            return self._add("spread", model, self._walkable(source, form))
+        return self._add("fill_rows", model, source)
 
     def _load(self, value: Value, local: Local) -> Local:
         program, size = self._program, dtypes.size_of(local.dtype)

@@ -29,7 +29,7 @@ _PER_BURST = 3
 _PER_INSTRUCTION = 30
 _PER_CORE = 15
 _GM_BYTES_PER_CYCLE = 24
-_UB_BYTES_PER_CYCLE = {"gather": 20, "div": 64, "spread_by_scalars": 0.25}
+_UB_BYTES_PER_CYCLE = {"gather": 20, "div": 64, "blocks": 32, "spread_by_scalars": 0.25}
 _USUAL_UB_BYTES_PER_CYCLE = 128
 
 
@@ -111,13 +111,12 @@ class _Sizer:
                 geometry = Geometry(rows, columns, pitch, rows, pitch, rows * pitch)
                 if rows > _MOST_ROWS or not self._fits(geometry):
                     break
-                if not tile_length or rows * columns <= tile_length:
-                    yield self._cost(rows, columns), geometry
+                yield self._cost(rows, columns), geometry
 
     def _dynamic(self, capacity: int) -> Geometry:
         """The launch shapes the tile: as many whole rows as fit."""
         row_axis, column_axis = self._program.row_axis, self._program.column_axis
-        capacity = round_up(capacity, self._alignment)
+        capacity = round_up(capacity, max(self._alignment, self._program.column_multiple))
         columns = apply("min", column_axis.extent, capacity) if column_axis else 1
         pitch = round_up(columns, self._alignment)
         most_rows = _DYNAMIC_ROWS if row_axis else 1
@@ -128,13 +127,14 @@ class _Sizer:
         """Those worth trying along an axis, shortest first. They divide it evenly, also among the cores."""
         extent = int(axis.extent) if axis else 1
         if self._whole and axis in self._program.stage.reduced:
-            return [extent]
+            return [extent] if extent <= (asked or extent) else []
+        least = self._program.column_multiple if axis is self._program.column_axis else 1
         if asked:
-            return [min(extent, asked)]
+            return [min(extent, round_up(asked, least))]
         counts = {ceil_div(extent, length << power) for length in (2, 3) for power in range(15)} | {extent}
         counts |= {round_up(count, self._cores) for count in counts}
         lengths = {round_up(ceil_div(extent, count), multiple) for count in counts} | {min(multiple, self._alignment)}
-        return sorted({min(length, extent) for length in lengths})
+        return sorted({min(round_up(length, least), extent) for length in lengths})
 
     def _fits(self, geometry: Geometry) -> bool:
         gathered = (slot_bytes(slot_of(each.local), geometry) for each in self._gathered)

@@ -4,6 +4,6 @@ __aicore__ inline void Accumulate(const LocalTensor<T>& total, const LocalTensor
     if (first) {
         Move(total, part, count);
     } else {
-        Join<how>(total, part, count);
+        Combine<how>(total, total, part, count);
     }
 }

@@ -5,7 +5,7 @@ __aicore__ inline void FoldRows(const LocalTensor<T>& dst, const LocalTensor<T>&
 {
     while (rows > 1) {
         const int64_t kept = Ceiling(rows, 2);
-        Join<how>(src, src[kept * pitch], static_cast<int32_t>((rows - kept - 1) * pitch + columns));
+        Combine<how>(src, src, src[kept * pitch], static_cast<int32_t>((rows - kept - 1) * pitch + columns));
         PipeBarrier<PIPE_V>();
         rows = kept;
     }

@@ -5,7 +5,10 @@ struct Image {
     static constexpr int64_t C0 = 32 / sizeof(T), PLANE_DEPTH = Shape::FILTER_H * Shape::FILTER_W * C0;
 
     __aicore__ inline Image(const Block& block)
-        : plane(block.k / PLANE_DEPTH), planes(block.depth / PLANE_DEPTH), row(block.row % Shape::BAND), rows(block.rows)
+        : plane(block.k / PLANE_DEPTH),
+          planes(block.depth / PLANE_DEPTH),
+          row(block.row % Shape::BAND),
+          rows(block.rows)
     {
         const int64_t first = (block.row - row) / Shape::OUT_W;
         const int64_t last = Least(first + Shape::BAND / Shape::OUT_W, Shape::OUT_H) - 1;

@@ -11,12 +11,13 @@ __aicore__ inline void ReduceRows(const LocalTensor<T>& dst, const LocalTensor<T
             const uint8_t step = stride;
             for (int64_t at = 0; at < folded; at += LANES) {
                 const uint64_t mask = Least(LANES, folded - at);
-                Join<how>(src[at], src[kept + at], mask, static_cast<uint8_t>(rows),
-                          BinaryRepeatParams(1, 1, 1, step, step, step));
+                Combine<how>(src[at], src[at], src[kept + at], mask, static_cast<uint8_t>(rows),
+                             BinaryRepeatParams(1, 1, 1, step, step, step));
             }
         } else {
             for (int64_t row = 0; row < rows; ++row) {
-                Join<how>(src[row * pitch], src[row * pitch + kept], static_cast<int32_t>(folded));
+                const LocalTensor<T> own = src[row * pitch];
+                Combine<how>(own, own, own[kept], static_cast<int32_t>(folded));
             }
         }
         PipeBarrier<PIPE_V>();

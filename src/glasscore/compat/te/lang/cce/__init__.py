@@ -12,6 +12,7 @@ from glasscore.dsl.api.indexing import (
     unsorted_segment_prod,
     unsorted_segment_sum,
 )
+from glasscore.dsl.api.products import check_conv_shape
 from glasscore.dsl.api.reductions import reduce_sum as sum
 from glasscore.dsl.api.schedule import build as cce_build_code
 from te.lang.cce import util

@@ -1,0 +1,111 @@
+"""Turns a built DSL kernel into an Ascend C operator project."""
+
+import re
+import tempfile
+from pathlib import Path
+
+import jinja2
+
+from glasscore.dsl.api.platform import short_name
+from glasscore.dsl.ir.sizes import Size, Symbolic, variables_in
+from glasscore.dsl.program import Argument, Program
+from glasscore.operators.faults import fault
+from glasscore.operators.prototype import Attribute, Port, Prototype, snake_case
+from glasscore.operators.scaffold import TEMPLATES, write_project
+
+_OPERATORS = {"product": " * ", "sum": " + ", "quotient": " / ", "step": " == "}
+
+
+def default_type(program: Program) -> str:
+    words = (word[:1].upper() + word[1:] for word in program.name.split("_"))
+    return re.sub(r"^\d+", "", "".join(words)).removesuffix("Custom") + "Custom"
+
+
+def export(program: Program, folder: Path, op_type: str) -> None:
+    """Writes the whole project or nothing. Raises OperatorError."""
+    if not re.fullmatch(r"[A-Z][A-Za-z0-9]*", op_type):
+        raise fault("usage", f"{op_type!r} cannot be an operator's type", "use letters and digits, as in AddCustom")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise fault("usage", f"{folder} is there already", "remove it, or choose another folder with --out")
+    inputs = [each for each in program.arguments if not each.is_output]
+    outputs = [each for each in program.arguments if each.is_output]
+    sizes = [*program.tiling.values(), *(extent for each in program.arguments for extent in each.shape)]
+    variables = {each.arguments[0]: each for size in sizes for each in variables_in(size)}
+    shown = {
+        name: (at, each, axis) for at, each in reversed([*enumerate(inputs)]) for name, axis in each.variables.items()
+    }
+    attributes = tuple(
+        Attribute(name, "int" if each.dtype == "int64" else "float")
+        for name, each in variables.items()
+        if name not in shown
+    )
+    prototype = Prototype(op_type, (*map(_port, inputs),), (*map(_port, outputs),), attributes)
+
+    name = snake_case(op_type)
+    environment = jinja2.Environment(
+        loader=jinja2.FileSystemLoader(TEMPLATES / "export"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters["formula"] = _formula
+    environment.globals |= {"op": prototype, "name": name, "program": program, "inputs": inputs, "outputs": outputs}
+    environment.globals |= {"variables": variables, "shown": shown, "steps": [*dict.fromkeys(_steps(sizes))]}
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        draft = Path(scratch, "project")
+        write_project(draft, [prototype], [short_name(program.soc).lower()], adding=False)
+        host = draft / f"op_host/{name}.cpp"
+        skeleton = host.read_text(encoding="utf-8")
+        texts = {
+            host: environment.get_template("host.cpp.jinja").render(
+                rest=skeleton[skeleton.index("static graphStatus InferDataType") :]
+            ),
+            draft / f"op_kernel/{name}_tiling.h": environment.get_template("tiling.h.jinja").render(),
+            draft / f"op_kernel/{name}.cpp": _kernel(program, op_type, inputs + outputs),
+        }
+        for path, text in texts.items():
+            path.write_text(text, encoding="utf-8")
+        draft.replace(folder)
+
+
+def _port(argument: Argument) -> Port:
+    return Port(argument.name, (argument.dtype,), ("ND",))
+
+
+def _formula(size: Size) -> str:
+    if isinstance(size, int):
+        return str(size)
+    if size.function == "variable":
+        return f"given.{size.arguments[0]}Value"
+    parts = [*map(_formula, size.arguments)]
+    if size.function in _OPERATORS:
+        return f"({_OPERATORS[size.function].join(parts)})"
+    return f"std::{size.function}<int64_t>({{{', '.join(parts)}}})"
+
+
+def _steps(sizes: list[Size]) -> list[tuple[Size, ...]]:
+    """Each dimension that must be 1 or equal to another, with that other."""
+    compound = [size for size in sizes if isinstance(size, Symbolic) and size.function != "variable"]
+    own = [size.arguments for size in compound if size.function == "step"]
+    return own + [pair for size in compound for pair in _steps([*size.arguments])]
+
+
+def _kernel(program: Program, op_type: str, arguments: list[Argument]) -> str:
+    """The source, with the signature and the tiling data that an operator's kernel has."""
+    name, tiling = snake_case(op_type), f"{op_type}TilingData"
+    parameters = ", ".join(
+        f"GM_ADDR {each}Addr" for each in (*(each.name for each in arguments), "workspace", "tiling")
+    )
+    opening = [f"void {name}({parameters})", "{", f"    REGISTER_TILING_DEFAULT({tiling});"]
+    opening += ["    GET_TILING_DATA(tiling, tilingAddr);"] * bool(program.tiling)
+    opening += ["    GM_ADDR workspace = GetUserWorkspace(workspaceAddr);"] * (program.workspace_bytes != 0)
+    source, found = re.subn(
+        rf"void {program.entry}\([^)]*\)\s*\{{", "\n".join(opening), program.source.replace("\r\n", "\n")
+    )
+    if found != 1:
+        raise fault("usage", f"{program.name}.cpp no longer defines {program.entry}", "build the operator again")
+    source = re.sub(r"struct Tiling \{.*?\};", f"using Tiling = {tiling};", source, count=1, flags=re.DOTALL)
+    return source.replace(
+        '#include "kernel_operator.h"\n', f'#include "kernel_operator.h"\n#include "{name}_tiling.h"\n', 1
+    )
