@@ -217,6 +217,10 @@ void Engine::Compute(const Job& job, const Tile& tile, bool accumulates, const L
     for (int64_t step = tile.firstStep; step < tile.endStep; step++) {
         Op bookkeeping(isStatic ? "MatmulStaticStep" : "MatmulStep", Pipe::S, site);
         core_.Issue(bookkeeping);
+        a_.ToL1(job, tile.down, step, site);
+        b_.ToL1(job, tile.across, step, site);
+        a_.Prefetch(job, tile.down, step, tile.nextDown, site);
+        b_.Prefetch(job, tile.across, step, tile.nextAcross, site);
         const Local left = a_.Load(job, tile.down, step, site), right = b_.Load(job, tile.across, step, site);
         core_.pipes.Order(Pipe::MTE1, Pipe::M, site);
         if (small) core_.pipes.Barrier(Pipe::M, site);

@@ -22,19 +22,24 @@ struct Runs {
     int64_t length, stride;
 };
 
-void LoadRuns(Local dst, Local src, const Runs& shape, bool transposes, Site site)
+// One instruction: an img2col load with a 1 x 1 filter, which only picks fractals.
+void LoadRuns(Core& core, Local dst, Local src, const Runs& shape, Site site)
 {
-    // Whichever way takes fewer instructions.
-    if (shape.runs <= shape.length) {
-        for (int64_t run = 0; run < shape.runs; run++) {
-            rt::LoadFractals("LoadData", Advanced(dst, run * shape.length * kFractalBytes), src,
-                             {run * shape.runStride, shape.length, shape.stride, 0, 0, transposes, 0}, site);
-        }
-        return;
-    }
-    for (int64_t place = 0; place < shape.length; place++) {
-        rt::LoadFractals("LoadData", Advanced(dst, place * kFractalBytes), src,
-                         {place * shape.stride, shape.runs, shape.runStride, 0, shape.length - 1, transposes, 0}, site);
+    Op op("LoadData", Pipe::MTE1, site);
+    op.repeats = static_cast<uint32_t>(shape.runs * shape.length);
+    op.Add("dst", Access::Write, dst, Region::Run(dst.address, op.repeats * kFractalBytes));
+    op.Add("src", Access::Read, src,
+           Region::Run(src.address, kFractalBytes)
+               .Repeat(shape.length, shape.stride * kFractalBytes)
+               .Repeat(shape.runs, shape.runStride * kFractalBytes));
+    core.Issue(op);
+}
+
+void TransposeRuns(Local dst, Local src, const Runs& shape, Site site)
+{
+    for (int64_t run = 0; run < shape.runs; run++) {
+        rt::LoadFractals("LoadData", Advanced(dst, run * shape.length * kFractalBytes), src,
+                         {run * shape.runStride, shape.length, shape.stride, 0, 0, true, 0}, site);
     }
 }
 
@@ -103,46 +108,76 @@ int64_t Feed::HeightOf(const Block& chunk) const
     return RoundUp(stored_.depthInRows ? chunk.depth : chunk.breadth, RowUnit(stored_));
 }
 
+Feed::Block Feed::BlockAt(int64_t line, int64_t step, int64_t lines, int64_t steps) const
+{
+    const int64_t broad = line * base_, deep = step * baseK_;
+    return {broad, deep, std::min(lines * base_, source_.breadth - broad),
+            std::min(steps * baseK_, source_.depth - deep)};
+}
+
+int64_t Feed::IndexOf(int64_t chunkLine, int64_t chunkStep) const
+{
+    return chunkLine * CeilDiv(source_.depth, plan_.tilesDeep * baseK_) + chunkStep;
+}
+
+Feed::Chunk& Feed::Require(const Job& job, int64_t chunkLine, int64_t chunkStep, Site site)
+{
+    const int64_t index = IndexOf(chunkLine, chunkStep);
+    const int64_t slot = index % plan_.chunks;
+    Chunk& chunk = chunks_[slot];
+    if (std::exchange(chunk.index, index) == index) return chunk;
+    chunk.block = BlockAt(chunkLine * plan_.tilesBroad, chunkStep * plan_.tilesDeep, plan_.tilesBroad, plan_.tilesDeep);
+    chunk.tensor = LocalAt(Space::L1, plan_.l1Address + slot * plan_.chunkBytes, job.TypeOf(side_).type);
+    Fetch(job, chunk, site);
+    return chunk;
+}
+
+void Feed::ToL1(const Job& job, int64_t line, int64_t step, Site site)
+{
+    chunk_ = chunks_.empty() ? nullptr : &Require(job, line / plan_.tilesBroad, step / plan_.tilesDeep, site);
+    if (chunk_ != nullptr) chunk_->loaded.Await(core_, Pipe::MTE1, site);
+}
+
+void Feed::Prefetch(const Job& job, int64_t line, int64_t step, int64_t nextLine, Site site)
+{
+    if (!job.LoadsInBulk() || chunk_ == nullptr || step % plan_.tilesDeep != 0) return;
+    const bool isLast = (step + plan_.tilesDeep) * baseK_ >= source_.depth;
+    if (isLast && nextLine < 0) return;
+    const int64_t chunkLine = (isLast ? nextLine : line) / plan_.tilesBroad;
+    const int64_t chunkStep = isLast ? 0 : step / plan_.tilesDeep + 1;
+    if (&chunks_[IndexOf(chunkLine, chunkStep) % plan_.chunks] != chunk_) Require(job, chunkLine, chunkStep, site);
+}
+
 Local Feed::Load(const Job& job, int64_t line, int64_t step, Site site)
 {
-    const auto blockAt = [&](int64_t firstLine, int64_t firstStep, int64_t lines, int64_t steps) {
-        const int64_t broad = firstLine * base_, deep = firstStep * baseK_;
-        return Block{broad, deep, std::min(lines * base_, source_.breadth - broad),
-                     std::min(steps * baseK_, source_.depth - deep)};
-    };
-    const DType type = job.TypeOf(side_).type;
     const Space l0 = L0Of(side_);
     l0Buffer_ = (l0Buffer_ + 1) % plan_.l0Buffers;
-    const Local dst = LocalAt(l0, l0Buffer_ * core_.memory.Capacity(l0) / 2, type);
-    Block tile = blockAt(line, step, 1, 1);
-
-    if (chunks_.empty()) {
-        l0Uses_[l0Buffer_].Await(core_, Pipe::MTE1, site);
+    const Local dst = LocalAt(l0, l0Buffer_ * core_.memory.Capacity(l0) / 2, job.TypeOf(side_).type);
+    l0Uses_[l0Buffer_].Await(core_, Pipe::MTE1, site);
+    Block tile = BlockAt(line, step, 1, 1);
+    if (chunk_ == nullptr) {
         ToL0(dst, job.InputOf(side_).data->local, stored_.pitch, tile, site);
         return dst;
     }
-    const int64_t chunkLine = line / plan_.tilesBroad, chunkStep = step / plan_.tilesDeep;
-    const int64_t index = chunkLine * CeilDiv(source_.depth, plan_.tilesDeep * baseK_) + chunkStep;
-    const int64_t slot = index % plan_.chunks;
-    const Block block =
-        blockAt(chunkLine * plan_.tilesBroad, chunkStep * plan_.tilesDeep, plan_.tilesBroad, plan_.tilesDeep);
-    const Local inL1 = LocalAt(Space::L1, plan_.l1Address + slot * plan_.chunkBytes, type);
-    Chunk& chunk = chunks_[slot];
-    if (std::exchange(chunk.index, index) != index) Fetch(job, block, inL1, chunk.use, site);
-
-    tile.firstBroad -= block.firstBroad;
-    tile.firstDeep -= block.firstDeep;
-    l0Uses_[l0Buffer_].Await(core_, Pipe::MTE1, site);
-    ToL0(dst, inL1, HeightOf(block), tile, site);
-    chunk.use.Note(core_, Pipe::MTE1);
+    tile.firstBroad -= chunk_->block.firstBroad;
+    tile.firstDeep -= chunk_->block.firstDeep;
+    ToL0(dst, chunk_->tensor, HeightOf(chunk_->block), tile, site);
     return dst;
 }
 
-void Feed::Fetch(const Job& job, const Block& block, Local dst, LastUse& use, Site site)
+void Feed::NoteUse()
 {
+    if (chunk_ != nullptr) chunk_->read.Note(core_, Pipe::MTE1);
+    l0Uses_[l0Buffer_].Note(core_, Pipe::M);
+}
+
+void Feed::Fetch(const Job& job, Chunk& chunk, Site site)
+{
+    const Block& block = chunk.block;
+    Local dst = chunk.tensor;
     const std::optional<Endpoint>& matrix = job.InputOf(side_).data;
     const Pipe pipe = matrix && !matrix->inGm ? Pipe::MTE3 : Pipe::MTE2;
-    use.Await(core_, pipe, site);
+    chunk.read.Await(core_, pipe, site);
     if (!matrix) {
         const int64_t blocks = HeightOf(block) * CeilDiv(block.depth, C0(stored_.bits));
         rt::FillMatrix("Fill", dst, {1, blocks, 0}, *job.scalarA, site);
@@ -158,7 +193,7 @@ void Feed::Fetch(const Job& job, const Block& block, Local dst, LastUse& use, Si
     } else {
         CopyIn(*matrix, block, dst, site);
     }
-    core_.pipes.Order(pipe, Pipe::MTE1, site);
+    chunk.loaded.Note(core_, pipe);
 }
 
 // L1 gets the block as NZ, whichever way it is stored, with zeros up to whole fractals.
@@ -209,7 +244,7 @@ void Feed::ToL0(Local dst, Local matrix, int64_t height, const Block& tile, Site
         const int64_t broadStride = down ? fractalsDown : 1, deepStride = down ? 1 : fractalsDown;
         const Runs runs =
             left ? Runs{broad, broadStride, deep, deepStride} : Runs{deep, deepStride, broad, broadStride};
-        return LoadRuns(dst, src, runs, down, site);
+        return down ? TransposeRuns(dst, src, runs, site) : LoadRuns(core_, dst, src, runs, site);
     }
     // Narrow integers are transposed in squares, each of which gives several fractals along the breadth.
     const int64_t parts = c0 / kFractalRows, squares = CeilDiv(tile.breadth, c0), squaresDown = height / c0;

@@ -33,10 +33,13 @@ public:
     // Starts a walk. L1 keeps its chunks only for a matrix that the block's vector cores share.
     void Bind(const Job& job, MatmulCallbacks::CopyIn callback);
 
-    // Loads tile `step` along K of the row or column of tiles `line` into L0, by way of L1 if it is not there.
+    // The stages of tile `step` along K of the row or column of tiles `line`, in order.
+    void ToL1(const Job& job, int64_t line, int64_t step, Site site);
+    // With MDL, starts on the next chunk while this one is in use. `nextLine` is -1 if no tile is known to follow.
+    void Prefetch(const Job& job, int64_t line, int64_t step, int64_t nextLine, Site site);
     Local Load(const Job& job, int64_t line, int64_t step, Site site);
     // After the Mmad that reads it.
-    void NoteUse() { l0Uses_[l0Buffer_].Note(core_, Pipe::M); }
+    void NoteUse();
 
 private:
     // Part of the input, in elements.
@@ -45,7 +48,9 @@ private:
     };
     struct Chunk {
         int64_t index = -1;
-        LastUse use;
+        Block block{};
+        Local tensor;
+        LastUse loaded, read;
     };
     struct Source {
         uint64_t address = 0;
@@ -54,7 +59,10 @@ private:
     };
 
     int64_t HeightOf(const Block& chunk) const;
-    void Fetch(const Job& job, const Block& block, Local dst, LastUse& use, Site site);
+    Block BlockAt(int64_t line, int64_t step, int64_t lines, int64_t steps) const;
+    int64_t IndexOf(int64_t chunkLine, int64_t chunkStep) const;
+    Chunk& Require(const Job& job, int64_t chunkLine, int64_t chunkStep, Site site);
+    void Fetch(const Job& job, Chunk& chunk, Site site);
     void CopyIn(const Endpoint& matrix, const Block& block, Local dst, Site site);
     void ToL0(Local dst, Local matrix, int64_t height, const Block& tile, Site site);
     void TransposeFloats(Local dst, Local strips, int64_t height, const Block& tile, Site site);
@@ -68,6 +76,7 @@ private:
     int64_t base_ = 0, baseK_ = 0;
     MatmulCallbacks::CopyIn callback_ = nullptr;
     std::vector<Chunk> chunks_;
+    Chunk* chunk_ = nullptr;  // Of the present tile; null for an input that the kernel keeps in L1
     std::array<LastUse, 2> l0Uses_;
     int64_t l0Buffer_ = 0;
 };

@@ -71,7 +71,7 @@ void IterateAhead(Object& object, Site site)
     const Work work = [job, workspace = *object.workspace, site](Engine& engine, const Reply& reply) {
         Global place = workspace;
         for (int64_t index = 0; index < job.TileCount(); index++) {
-            const Tile tile = job.TileAt(index);
+            const Tile tile = job.TileInRun(index);
             engine.Compute(job, tile, false, nullptr, site);
             engine.Store(job, tile, {place, job.DensePitch(tile.rows, tile.columns)}, site);
             reply(Pipe::FIX);
@@ -214,7 +214,7 @@ void IterateMatmulAll(MatmulHandle& handle, const MatmulOutput& output, bool wai
     const Output results(object, output, bytes, "IterateAll", site);
     const Work work = [job, results, pitch, tiles, site](Engine& engine, const Reply& reply) {
         for (int64_t index = 0; index < tiles; index++) {
-            const Tile tile = job.TileAt(index);
+            const Tile tile = job.TileInRun(index);
             if (job.Skips(tile)) continue;
             engine.Compute(job, tile, false, nullptr, site);
             engine.Store(job, tile, results.At(static_cast<int64_t>(job.BytesOf(tile, pitch).begin), pitch), site);

@@ -65,6 +65,16 @@ Tile Job::TileAt(int64_t index) const
     return tile;
 }
 
+Tile Job::TileInRun(int64_t index) const
+{
+    Tile tile = TileAt(index);
+    if (index + 1 == TileCount() || traits->tiles != MatmulTiles::All || Config().isPartialOutput) return tile;
+    const Tile next = TileAt(index + 1);
+    tile.nextDown = next.down;
+    tile.nextAcross = next.across;
+    return tile;
+}
+
 bool Job::Skips(const Tile& tile) const
 {
     if (traits->tiles == MatmulTiles::Upper) return tile.across < tile.down;

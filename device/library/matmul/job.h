@@ -23,7 +23,8 @@ struct Tile {
     int64_t down, across;  // In tiles
     int64_t row, column;
     int64_t rows, columns;
-    int64_t firstStep, endStep;  // Along K, in tiles
+    int64_t firstStep, endStep;              // Along K, in tiles
+    int64_t nextDown = -1, nextAcross = -1;  // Of the tile that is sure to follow, if any
 };
 
 // Where a tile goes. `pitch` is the elements between rows for ND, and the rows of a strip for NZ.
@@ -79,6 +80,8 @@ struct Job {
     // Tiles are numbered in the order that Iterate visits them.
     int64_t TileCount() const;
     Tile TileAt(int64_t index) const;
+    // The same, for a call that goes on to the next.
+    Tile TileInRun(int64_t index) const;
     bool Skips(const Tile& tile) const;
 
     // The elements that C's format rounds a row up to.

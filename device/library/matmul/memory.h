@@ -12,14 +12,14 @@ inline Local LocalAt(Space space, int64_t address, DType type)
     return {static_cast<uint32_t>(address), 0, Buffers::Whole(space), kPositions[static_cast<size_t>(space)], type};
 }
 
-// When a buffer was last read. It takes no event id, so that the kernel's own flags and queues have them all.
+// When a pipe last used a buffer. It takes no event id, so that the kernel's own flags and queues have them all.
 class LastUse {
 public:
-    void Note(const Core& core, Pipe reader) { event_ = {core.pipes.After(reader), reader, reader, -1, true}; }
+    void Note(const Core& core, Pipe user) { event_ = {core.pipes.After(user), user, user, -1, true}; }
 
-    void Await(Core& core, Pipe writer, Site site)
+    void Await(Core& core, Pipe next, Site site)
     {
-        event_.to = writer;
+        event_.to = next;
         core.pipes.Await(event_, site);
     }
 
