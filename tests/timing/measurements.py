@@ -6,6 +6,7 @@ from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
+from matmul.stage import as_bytes, tiling_of
 
 import glasscore
 
@@ -64,6 +65,16 @@ def launch_loop(name, tiles):
 def matmul_basic(piece_rows):
     run = kernels(B1, "measured_cube.cpp", timing_only=True).matmul_basic[24]
     return run(*(halves((8192, 8192)) for _ in "abc"), piece_rows).estimated_us
+
+
+def matmul_object(name, blocks, blocks_down, piece, base, steps):
+    """One block does a slice of M, since its rows of tiles are all alike."""
+    rows = 8192 if blocks > 1 else 1024
+    step_a, step_b, copies = steps
+    fields = {"singleCoreM": min(piece[0], rows), "singleCoreN": piece[1], "stepKa": step_a, "stepKb": step_b}
+    tiling = tiling_of(rows, 8192, 8192, base, depthA1=copies * step_a, depthB1=copies * step_b, dbL0C=1, **fields)
+    run = kernels(B1, "measured_matmul.cpp", timing_only=True)[name][blocks]
+    return run(*(halves((8192, 8192)) for _ in "abc"), as_bytes(tiling), blocks_down).estimated_us * 8192 / rows
 
 
 def _family(name, estimate, rows):
@@ -137,6 +148,27 @@ VECTOR = [
     *_launch_loops("warm_where", [475.983, 713.201, 1187.27, 2372.58, 4743.221, 9247.526], first_batch=2),
 ]
 
+_TILE, _SINGLE_BUFFERS, _LONG_STEPS = (128, 256, 64), (1, 1, 1), (8, 4, 2)
+
+# The model is 17% too fast here: the chip's loads take a quarter longer with these pieces than with 2048 x 1536.
+BEYOND_15_PERCENT = _family(
+    "matmul_object", matmul_object, [("narrow pieces", 12541.22, "norm", 24, 2, (4096, 683), _TILE, _SINGLE_BUFFERS)]
+)
+
 CUBE = [
+    *_family(
+        "matmul_object",
+        matmul_object,
+        [
+            ("small tiles", 759363.98, "norm", 1, 1, (8192, 8192), (64, 64, 64), _SINGLE_BUFFERS),
+            ("1 block", 249467.08, "norm", 1, 1, (8192, 8192), _TILE, _SINGLE_BUFFERS),
+            ("24 blocks", 12283.84, "norm", 24, 4, (2048, 1536), _TILE, _SINGLE_BUFFERS),
+            ("MDL", 5039.86, "mdl", 24, 4, (2048, 1536), _TILE, (2, 4, 2)),
+            ("long steps", 4156.76, "mdl", 24, 4, (2048, 1536), _TILE, _LONG_STEPS),
+            ("two pieces", 4088.36, "mdl", 24, 4, (1024, 1536), _TILE, _LONG_STEPS),
+            ("constant tiling", 4053.44, "constant", 24, 4, (1024, 1536), _TILE, _LONG_STEPS),
+            ("unit flag", 4012.44, "unit_flag", 24, 4, (1024, 1536), _TILE, _LONG_STEPS),
+        ],
+    ),
     *_family("matmul_basic", matmul_basic, [("one piece", 4121.16, 2048), ("two pieces", 4081.64, 1024)]),
 ]
