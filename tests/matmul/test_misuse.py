@@ -36,6 +36,7 @@ def test_the_kernel_is_clean_without_a_mistake(kernel):
         ({"depthB1": 300}, "capacity-exceeded", ["L1", "depthB1", "524288"]),
         ({"baseN": 272, "isBias": 1}, "capacity-exceeded", ["BiasTable", "1024"]),
         ({"singleCoreK": 0}, "bad-parameter", ["singleCoreK"]),
+        ({"singleCoreK": 2**31 - 1}, "gm-out-of-bounds", ["`singleCoreK` is 2147483647"]),
         ({"M": 300, "singleCoreM": 300}, "gm-out-of-bounds", ["`data`"]),
     ],
 )

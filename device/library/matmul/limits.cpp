@@ -1,5 +1,7 @@
 #include "library/matmul/limits.h"
 
+#include "machine/allocation.h"
+
 namespace glasscore::matmul {
 namespace {
 
@@ -67,6 +69,26 @@ void RequireOnChip(Core& core, Site site, const char* key, const char* what, DTy
 {
     if (core.settings().Supports(key, NameOf(type))) return;
     core.Fatal("not-on-chip", site).Says(Text("Matmul on ", core.chip().name, " has no ", what, " of type ", type));
+    core.Stop();
+}
+
+// Each copy reports its own overrun, but with a shape of garbage there would be no end to the copies.
+void RequireNearItsMemory(Core& core, const Job& job, Side side, Site site)
+{
+    constexpr double kSlackBytes = 1 << 20;
+    const Endpoint& data = *job.InputOf(side).data;
+    const MatmulCallbacks& callbacks = job.traits->callbacks;
+    if ((side == Side::A ? callbacks.copyA : callbacks.copyB) != nullptr) return;
+    const Allocation* allocation =
+        data.inGm ? core.AllocationAt(reinterpret_cast<uint64_t>(data.global.base)) : nullptr;
+    const uint64_t room = allocation != nullptr ? allocation->bytes : 0;
+    const int64_t breadth = side == Side::A ? job.single.m : job.single.n;
+    const double bytes = static_cast<double>(breadth * job.single.k) * BitsOf(job.TypeOf(side).type) / 8;
+    if (bytes <= static_cast<double>(room) + kSlackBytes) return;
+    core.Fatal(data.inGm ? "gm-out-of-bounds" : "local-out-of-bounds", site)
+        .Says(Text("`singleCore", side == Side::A ? "M" : "N", "` is ", breadth, " and `singleCoreK` is ", job.single.k,
+                   ", which is far more than the memory of ", side == Side::A ? "A" : "B", " holds"))
+        .Help(kAskTheHost);
     core.Stop();
 }
 
@@ -200,6 +222,7 @@ void CheckInputs(Core& core, const Job& job, const char* api, Site site)
         if (side == Side::A && job.scalarA) continue;
         const char* setter = side == Side::A ? "SetTensorA" : "SetTensorB";
         if (!job.InputOf(side).data) Refuse(core, site, Text(api, " comes before ", setter), "set both matrices first");
+        RequireNearItsMemory(core, job, side, site);
         CheckInput(core, job, side, site);
     }
     const DType result = job.traits->c.type;
