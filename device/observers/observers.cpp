@@ -1,5 +1,6 @@
 #include "machine/launch.h"
 #include "observers/ordering.h"
+#include "observers/writers.h"
 #include "profile/watcher.h"
 #include "timing/estimate.h"
 
@@ -12,6 +13,7 @@ std::vector<std::unique_ptr<LaunchObserver>> MakeObservers(Launch& launch)
     observers.push_back(WatchOrdering(launch));
     observers.push_back(timing::WatchTime(launch));
     if (launch.settings().profile) observers.push_back(profile::WatchForProfile(launch));
+    if (launch.settings().values.Has("watched")) observers.push_back(WatchWriters(launch));
     return observers;
 }
 

@@ -11,8 +11,7 @@ from glasscore.findings.explain import has_example
 from glasscore.findings.render import paint, print_findings, tally, wants_colour
 from glasscore.runtime.estimates import estimate_line
 from glasscore.runtime.options import RunOptions
-
-SCHEMA = 1
+from glasscore.runtime.record import SCHEMA, Json
 
 
 def machine_trouble(error: OSError, path: Path | None = None) -> Finding:
@@ -29,6 +28,7 @@ class Report:
     launches: list[dict[str, Any]] = field(default_factory=list)
     exit_code: int | None = None  # The program's own, if it ended by itself
     project: dict[str, str] | None = None  # For a project's folder: its shape, its command and what its check said
+    more: Json = field(default_factory=dict)  # The fields that a command adds to the record
 
     @property
     def status(self) -> Status:
@@ -41,20 +41,26 @@ class Report:
     def _timing_only(self) -> bool:
         return self.options is not None and self.options.timing_only
 
-    def json(self) -> str:
-        record = {
-            "schema": SCHEMA,
-            "status": self.status.name.lower(),
+    def conditions(self) -> Json:
+        return {
             "soc": self.options and self.options.soc,
             "auto_sync": self.options and self.options.auto_sync,
             "check": self.options and self.options.check,
             "l2": self.options and self.options.l2,
             "timing_only": self.options and self.options.timing_only,
             "exit_code": self.exit_code,
+            "project": self.project,
+        }
+
+    def json(self) -> str:
+        record = {
+            "schema": SCHEMA,
+            "status": self.status.name.lower(),
+            **self.conditions(),
             "findings": [asdict(finding) for finding in self.findings],
             "silenced": [asdict(finding) for finding in self.silenced],
             "launches": self.launches,
-            "project": self.project,
+            **self.more,
         }
         return json.dumps(record, indent=1) + "\n"
 
@@ -65,16 +71,19 @@ class Report:
         codes = [finding.code for finding in self.findings if finding.severity != "note" and has_example(finding.code)]
         if codes:
             print(f"For the rule and an example, run `glasscore explain {codes[0]}`.", file=sys.stderr)
-        if estimate := estimate_line(self.launches):
+        if estimate := self._estimate():
             print(f"glasscore: {estimate}", file=sys.stderr)
         style = "passed" if self.status == Status.PASSED else "error"
         word = self.status.name.lower()
         if self.status == Status.PASSED and self.project and self.project["check"] == "unchecked":
             word, style = "unchecked", "warning"
         status = paint(word, style, wants_colour(sys.stderr))
-        print(f"glasscore: {status} on {self._conditions(self.options)}: {self._tally()}", file=sys.stderr)
+        print(f"glasscore: {status} on {self._setting(self.options)}: {self._tally()}", file=sys.stderr)
 
-    def _conditions(self, options: RunOptions) -> str:
+    def _estimate(self) -> str:
+        return estimate_line(self.launches)
+
+    def _setting(self, options: RunOptions) -> str:
         used = {launch["auto_sync"] for launch in self.launches} or {options.auto_sync}
         auto_sync = " and ".join("on" if setting else "off" for setting in sorted(used, reverse=True))
         return f"{options.soc} (auto-sync {auto_sync}{'' if options.check else ', checks off'})"
@@ -90,3 +99,20 @@ class Report:
         elif self.exit_code:
             parts.append(f"the program exited with status {self.exit_code}")
         return ", ".join(parts)
+
+
+@dataclass
+class JobsReport(Report):
+    """Of a command that runs many jobs, and no program of its own."""
+
+    summary: str = ""
+
+    @property
+    def status(self) -> Status:
+        return Status.of(self.findings)
+
+    def _estimate(self) -> str:
+        return ""
+
+    def _tally(self) -> str:
+        return ", ".join([self.summary, *tally(None, self.findings, self.silenced)])

@@ -57,6 +57,7 @@ class Plan:
     workspace_bytes: int = 0
     fills: Mapping[Operand, bytes] = field(default_factory=dict)  # Outputs, and the element that they start full of
     warnings: tuple[Finding, ...] = ()
+    tiling_layout: Mapping[str, Any] | None = None  # Of the last argument, if that is a struct with known fields
     # For people to read:
     tiling: Mapping[str, Any] = field(default_factory=dict)
     tiling_data: bytes = b""

@@ -37,6 +37,7 @@ class RunOptions:
     l2: str = "cold"  # Or "warm": kept from launch to launch
     timing_only: bool = False
     profile_folder: str = ""  # If set, each launch leaves there what `glasscore profile` shows of it
+    watched: str = ""  # Addresses in arrays, between spaces: each launch says who wrote them
 
     def __post_init__(self) -> None:
         if not isinstance(self.jobs, int) or not 1 <= self.jobs <= MAX_JOBS:
@@ -67,6 +68,7 @@ class RunOptions:
             "timing_only": self.timing_only,
             "profile": bool(self.profile_folder),
             "profile_folder": self.profile_folder,
+            **({"watched": self.watched} if self.watched else {}),
             "stop_at_error": self.debug,
             "jobs": self.jobs,
             "timeout": self.timeout,

@@ -16,6 +16,7 @@ from glasscore.runtime.record import RECORD_VARIABLE, Record, read_record
 
 _GRACE_SECONDS = 1.0
 _PR_SET_PDEATHSIG = 1
+_prctl = ctypes.CDLL(None).prctl
 
 
 @dataclass
@@ -57,8 +58,11 @@ def interrupted() -> Finding:
     return Finding("interrupted", "error", "the run was interrupted before its end", fatal=True)
 
 
+def die_with_parent() -> None:
+    _prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+
+
 def _supervise(command: Sequence[str], child: Child, options: RunOptions) -> int | Finding:
-    prctl = ctypes.CDLL(None).prctl
     process = subprocess.Popen(
         command,
         cwd=child.folder,
@@ -67,7 +71,7 @@ def _supervise(command: Sequence[str], child: Child, options: RunOptions) -> int
         stdout=child.output,
         stderr=child.output,
         start_new_session=True,
-        preexec_fn=lambda: prctl(_PR_SET_PDEATHSIG, signal.SIGKILL),
+        preexec_fn=die_with_parent,
     )
     try:
         status = process.wait(options.timeout or None)
@@ -83,7 +87,7 @@ def _supervise(command: Sequence[str], child: Child, options: RunOptions) -> int
         with contextlib.suppress(ProcessLookupError):
             os.killpg(process.pid, signal.SIGKILL)
         process.wait()
-    return status if status >= 0 else _killed_by(-status)
+    return status if status >= 0 else killed_by(-status)
 
 
 def _wait_briefly(process: "subprocess.Popen[bytes]") -> None:
@@ -92,8 +96,8 @@ def _wait_briefly(process: "subprocess.Popen[bytes]") -> None:
         process.wait(_GRACE_SECONDS)
 
 
-def _killed_by(number: int) -> Finding:
-    message = f"the program was ended by signal {number} ({signal.strsignal(number)})"
+def killed_by(number: int, subject: str = "the program") -> Finding:
+    message = f"{subject} was ended by signal {number} ({signal.strsignal(number)})"
     advice = "the machine may be out of memory" if number == signal.SIGKILL else "run it with --gdb to see where"
     return Finding("crash", "error", message, advice, fatal=True)
 

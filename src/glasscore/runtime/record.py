@@ -10,6 +10,7 @@ from glasscore.findings import Finding, Location
 from glasscore.findings.source import variable_at
 from glasscore.toolchain import symbolize
 
+SCHEMA = 1  # Of the JSON that the commands write
 RECORD_VARIABLE = "GLASSCORE_RECORD"
 Json = dict[str, Any]
 

@@ -5,7 +5,7 @@ import os
 import threading
 from collections.abc import Hashable, Iterable
 from dataclasses import asdict
-from functools import cache
+from functools import lru_cache
 from pathlib import Path
 
 from glasscore.findings import Finding
@@ -21,7 +21,7 @@ def is_recording() -> bool:
 
 def append_to_record(findings: Iterable[Finding], launch: Json | None = None) -> None:
     if is_recording():
-        _recorder_of(os.getpid()).append(findings, launch)
+        _recorder_of(os.getpid(), os.environ[RECORD_VARIABLE]).append(findings, launch)
 
 
 class _Recorder:
@@ -55,7 +55,7 @@ class _Recorder:
         return self._events.setdefault(key, first | {"process": self._process, "id": len(self._events)})
 
 
-@cache
-def _recorder_of(pid: int) -> _Recorder:
-    """A forked child gets its own."""
+@lru_cache(1)
+def _recorder_of(pid: int, record: str) -> _Recorder:
+    """A forked child gets its own, and so does a new record."""
     return _Recorder(pid)

@@ -1,6 +1,8 @@
 """auto_schedule and build."""
 
+import contextlib
 from collections.abc import Callable, Iterator, Mapping
+from contextvars import ContextVar
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -13,6 +15,9 @@ from glasscore.dsl.errors import error, unsupported
 from glasscore.dsl.ir import ops
 from glasscore.dsl.ir.graph import Operation, Tensor
 from glasscore.dsl.options import Overrides
+from glasscore.dsl.program import Program
+
+_interception: ContextVar[tuple[Mapping[str, int], list[Program]] | None] = ContextVar("interception", default=None)
 
 
 @dataclass(frozen=True)
@@ -75,16 +80,30 @@ def _print_ir(title: str, text: Callable[[], str]) -> None:
     print(f"# after {title}\n{text()}\n")
 
 
+@contextlib.contextmanager
+def intercepting(overrides: Mapping[str, int]) -> Iterator[list[Program]]:
+    """Inside, `build` adds these to its overrides, and puts its program in the list instead of kernel_meta/."""
+    programs: list[Program] = []
+    token = _interception.set((overrides, programs))
+    try:
+        yield programs
+    finally:
+        _interception.reset(token)
+
+
 def build(sch: Any, config_map: Mapping[str, Any] | None = None) -> None:
     """Writes kernel_meta/NAME.cpp, .o and .json. Keys that it does not know are ignored."""
     config = config_map or {}
     if "tensor_list" not in config:
         raise error("build needs tensor_list in its config", "list the inputs, then the results of the computation")
     tensors, name = arguments_of(sch, config["tensor_list"]), config.get("name", "cce_op")
+    imposed, intercepted = _interception.get() or ({}, None)
     try:
-        overrides = Overrides(**config.get("overrides", {}))
+        overrides = Overrides(**{**config.get("overrides", {}), **imposed})
     except TypeError as mistake:
         raise error(f"overrides takes {', '.join(vars(Overrides()))}: {mistake}", code="usage") from None
     program = compile_graph(tensors, name, current_chip(), overrides, _print_ir if config.get("print_ir") else None)
-    if config.get("need_build", True):
+    if intercepted is not None:
+        intercepted.append(program)
+    elif config.get("need_build", True):
         kernel_meta.write(program, Path("kernel_meta").absolute())

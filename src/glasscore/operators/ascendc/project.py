@@ -125,6 +125,7 @@ class ProjectOperator(Implementation):
             workspace_bytes=workspace,
             fills=dict(self._fills(call, combination)) if tiling["need_atomic"] else {},
             warnings=tuple(warnings),
+            tiling_layout=layout,
             tiling=tiling_structs.values_of(layout, data) if layout else {},
             tiling_data=saved,
             tiling_key=key,

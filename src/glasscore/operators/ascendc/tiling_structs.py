@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
-from glasscore.operators.dtypes import DATA_TYPES, unpack
+from glasscore.operators.dtypes import DATA_TYPES, pack, unpack
 from glasscore.toolchain.paths import is_ours
 
 Layout = Mapping[str, Any]  # As glasscore::tiling::Layout
@@ -27,6 +27,28 @@ def values_of(layout: Layout, data: bytes) -> dict[str, Any]:
             numbers = unpack(part, _dtype_of(field))
             values[field["name"]] = numbers if field["length"] else numbers[0]
     return values
+
+
+def scalar_fields(layout: Layout, offset: int = 0) -> Iterator[tuple[str, int, str]]:
+    """The name, offset and dtype of each field that is one number. One in a nested struct is `outer.inner`."""
+    for field in layout["fields"]:
+        if field["nested"]:
+            inner = scalar_fields(field["nested"], offset + field["offset"])
+            yield from ((f"{field['name']}.{name}", at, dtype) for name, at, dtype in inner)
+        elif not field["length"]:
+            yield field["name"], offset + field["offset"], _dtype_of(field)
+
+
+def with_values(layout: Layout, data: bytes, values: Mapping[str, float]) -> bytes:
+    """Raises OverflowError for a value that its field cannot hold."""
+    changed = bytearray(data)
+    for name, offset, dtype in scalar_fields(layout):
+        if name in values:
+            item = pack([values[name]], dtype)
+            if "float" not in dtype and unpack(item, dtype) != [values[name]]:
+                raise OverflowError(f"the tiling field {name} is {dtype}: {values[name]} does not fit")
+            changed[offset : offset + len(item)] = item
+    return bytes(changed)
 
 
 def data_size(layout: Layout) -> int:

@@ -1,0 +1,81 @@
+"""Jobs on a Dask cluster. Each of its threads keeps a worker process, so that no job can harm the cluster."""
+
+import threading
+from typing import Any
+
+import glasscore
+from glasscore.findings import Finding, GlasscoreError
+from glasscore.jobs.extras import import_extra
+from glasscore.jobs.pool import Pool
+from glasscore.jobs.result import Result, describe
+from glasscore.jobs.worker import Work, Worker, pack
+
+_SECONDS_TO_CONNECT = 15
+_of_thread = threading.local()
+
+
+class ClusterPool(Pool):
+    def __init__(self, work: Work, address: str, limit: float) -> None:
+        distributed = import_extra("distributed", "dask", "--scheduler")
+        self._work = pack(work, import_extra("cloudpickle", "dask", "--scheduler").dumps)
+        self._address, self._limit = address, limit
+        self._jobs: dict[Any, Any] = {}
+        try:
+            self._client = distributed.Client(address, timeout=_SECONDS_TO_CONNECT, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise self._trouble(f"cannot be reached: {error}") from None
+        self._ended = distributed.as_completed(loop=self._client.loop)
+        self._killed_worker = distributed.KilledWorker
+        try:
+            self._client.wait_for_workers(1, timeout=4 * _SECONDS_TO_CONNECT)
+        except distributed.TimeoutError:
+            self.close()
+            raise self._trouble("has no workers") from None
+
+    def close(self) -> None:
+        self._client.close()
+
+    def _capacity(self) -> int:
+        """Asked anew each time, since workers come and go."""
+        return max(sum(self._client.nthreads().values()), 1)
+
+    def _start(self, job: Any) -> None:
+        # In a closed box, or Dask would take a list or a tuple for a part of its own graph.
+        task = _Task(self._client.id, self._work, self._limit, job)
+        future = self._client.submit(_run, task, pure=False)
+        self._jobs[future.key] = job
+        self._ended.add(future)
+
+    def _next_result(self) -> tuple[Any, Result]:
+        future = next(self._ended)
+        job = self._jobs.pop(future.key)
+        try:
+            return job, future.result()
+        except self._killed_worker:
+            return job, Result.of_loss("crash", "each Dask worker that took the job died")
+        except Exception as error:
+            raise self._trouble(f"could not run a job: {describe(error)}") from None
+
+    def _trouble(self, what: str) -> GlasscoreError:
+        advice = "its workers need this version of glasscore, and your files at the same paths"
+        return GlasscoreError([Finding("environment", "error", f"the cluster at {self._address} {what}", advice)])
+
+
+class _Task:
+    def __init__(self, pool: str, work: bytes, limit: float, job: Any) -> None:
+        self.pool = pool  # Another pool gets a new process, since the user's files may have changed
+        self.work, self.limit, self.job = work, limit, job
+        self.version = glasscore.__version__
+
+
+def _run(task: _Task) -> Result:
+    if task.version != glasscore.__version__:
+        raise RuntimeError(f"a worker has glasscore {glasscore.__version__}, not {task.version}")
+    worker: Worker | None = getattr(_of_thread, "worker", None)
+    if worker is None or _of_thread.pool != task.pool or not worker.is_ready():
+        if worker:
+            worker.close()
+        worker = _of_thread.worker = Worker(task.work, task.limit)
+        _of_thread.pool = task.pool
+    worker.start(task.job)
+    return worker.finish()

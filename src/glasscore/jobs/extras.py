@@ -1,0 +1,14 @@
+"""Libraries that only some users install."""
+
+from importlib import import_module
+from typing import Any
+
+from glasscore.findings import Finding, GlasscoreError
+
+
+def import_extra(module: str, extra: str, purpose: str) -> Any:
+    try:
+        return import_module(module)
+    except ImportError:
+        message, advice = f"{purpose} needs {module}, which is not installed", f"pip install 'glasscore[{extra}]'"
+        raise GlasscoreError([Finding("environment", "error", message, advice)]) from None

@@ -1,0 +1,97 @@
+"""Hands jobs to workers as they come free."""
+
+import math
+import time
+from abc import ABC, abstractmethod
+from collections.abc import Iterable, Iterator
+from multiprocessing.connection import wait
+from typing import Any, TypeVar
+
+from glasscore.jobs.result import Result
+from glasscore.jobs.worker import Work, Worker
+
+Job = TypeVar("Job")
+
+# A launch stops itself at its time limit, and says where it was. Killing is for what that cannot stop.
+_SECONDS_FOR_COMPILING = 60
+
+
+class Pool(ABC):
+    """Use it in a `with`, which ends every job that is still running."""
+
+    def __enter__(self) -> "Pool":
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def run(self, jobs: Iterable[Job]) -> Iterator[tuple[Job, Result]]:
+        """In the order of their ending. A job is drawn only when it can start, so it may depend on earlier results."""
+        running = 0
+        for job in jobs:
+            self._start(job)
+            running += 1
+            while running >= self._capacity():
+                yield self._next_result()
+                running -= 1
+        for _ in range(running):
+            yield self._next_result()
+
+    def run_one(self, job: object) -> Result:
+        ((_, result),) = self.run([job])
+        return result
+
+    @abstractmethod
+    def close(self) -> None: ...
+
+    @abstractmethod
+    def _capacity(self) -> int: ...
+
+    @abstractmethod
+    def _start(self, job: Any) -> None: ...
+
+    @abstractmethod
+    def _next_result(self) -> tuple[Any, Result]: ...
+
+
+class ProcessPool(Pool):
+    """Its workers are forks, so they start at once, and share what this process has loaded."""
+
+    def __init__(self, work: Work, size: int, limit: float) -> None:
+        self._work, self._size, self._limit = work, size, limit
+        self._idle: list[Worker] = []
+        self._busy: dict[Worker, Any] = {}
+
+    def close(self) -> None:
+        for worker in (*self._idle, *self._busy):
+            worker.close()
+        self._idle, self._busy = [], {}
+
+    def _capacity(self) -> int:
+        return self._size
+
+    def _start(self, job: Any) -> None:
+        while self._idle and not self._idle[-1].is_ready():
+            self._idle.pop().close()
+        worker = self._idle.pop() if self._idle else Worker(self._work, self._limit)
+        self._busy[worker] = job
+        worker.start(job)
+
+    def _next_result(self) -> tuple[Any, Result]:
+        most_urgent = min(self._busy, key=lambda worker: worker.deadline)
+        patience = None if most_urgent.deadline == math.inf else max(most_urgent.deadline - time.monotonic(), 0)
+        ready = wait([worker.connection for worker in self._busy], patience) if patience != 0 else []
+        worker = next((worker for worker in self._busy if worker.connection in ready), most_urgent)
+        result = worker.finish()
+        self._idle.append(worker)
+        return self._busy.pop(worker), result
+
+
+def open_pool(work: Work, workers: int, timeout: float, scheduler: str | None = None) -> Pool:
+    """`timeout` is that of a launch or a program, or 0. Raises GlasscoreError."""
+    limit = timeout and 2 * timeout + _SECONDS_FOR_COMPILING
+    if scheduler is None:
+        return ProcessPool(work, workers, limit)
+    from glasscore.jobs.cluster import ClusterPool
+
+    return ClusterPool(work, scheduler, limit)
