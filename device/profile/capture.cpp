@@ -14,13 +14,13 @@ namespace {
 
 constexpr size_t kMaxCaptures = 1000;  // As many launches as have a line of their own in the record
 constexpr uint64_t kMaxStepsForExperiments = 20'000'000;
-// A kernel's later launches get a timeline and experiments only if they are this much slower.
-constexpr double kMuchSlower = 1.05;
+constexpr size_t kDetailedLaunches = 6;
+constexpr double kAlike = 1.05;
 
 struct Earlier {
     std::mutex mutex;
     std::map<std::tuple<std::string, uint32_t, double>, std::string> files;  // By kernel, blocks and cycles
-    std::map<std::string, double> detailedCycles;                            // By kernel
+    std::map<std::string, std::set<double>> detailedCycles;                  // By kernel
 };
 
 class CaptureWriter {
@@ -120,6 +120,13 @@ private:
     std::map<SiteKey, size_t> indices_;
 };
 
+// A timeline and experiments are for a kernel's first launches of each length, and for any that is the slowest yet.
+bool DeservesDetail(double cycles, const std::set<double>& detailed)
+{
+    const auto next = detailed.lower_bound(cycles / kAlike);
+    return next == detailed.end() || (*next > cycles * kAlike && detailed.size() < kDetailedLaunches);
+}
+
 // A failure shows when Python reads the file, or finds that it is not there.
 std::string Save(const std::string& folder, const std::string& json)
 {
@@ -145,10 +152,10 @@ std::string Capture(const Subject& subject, double cycles)
     if (const auto known = earlier.files.find(key); known != earlier.files.end())
         return Text(R"(, "profile": )", JsonString(known->second));
 
-    double& detailedCycles = earlier.detailedCycles[kernel];
-    if (earlier.files.size() >= kMaxCaptures && detailedCycles != 0) return "";
-    const bool detailed = cycles > detailedCycles * kMuchSlower;
-    if (detailed) detailedCycles = cycles;
+    std::set<double>& detailedCycles = earlier.detailedCycles[kernel];
+    if (earlier.files.size() >= kMaxCaptures && !detailedCycles.empty()) return "";
+    const bool detailed = DeservesDetail(cycles, detailedCycles);
+    if (detailed) detailedCycles.insert(cycles);
     CaptureWriter writer(subject, cycles, detailed);
     const std::string& path = earlier.files[key] = Save(folder, writer.Json());
     return Text(R"(, "profile": )", JsonString(path), R"(, "detailed": )", detailed ? "true" : "false",

@@ -150,6 +150,8 @@ def test_many_launches_are_summed_by_kernel(tmp_path, l2):
     assert (twice["kernel"], twice["launches"], stream["kernel"], stream["launches"]) == ("twice", 1200, "stream", 3)
     times = [float(row["Task Duration(us)"]) for row in rows_of(tmp_path / "op_summary.csv")[:3]]
     assert (stream["estimated_us"], stream["total_us"]) == pytest.approx((times[1], sum(times)))
+    # In a warm loop the first launch is slower, and must not stand for the rest.
+    assert twice["estimated_us"] == pytest.approx(twice["total_us"] / 1200, rel=0.01)
     assert "no-overlap" in [advice["code"] for advice in stream["advice"]]
     assert [row["Count"] for row in rows_of(tmp_path / "op_statistic.csv")] == ["1200", "3"]
     assert sorted(path.name for path in (tmp_path / "kernels").iterdir()) == ["stream", "twice"]

@@ -10,6 +10,7 @@ from glasscore.profile.roofline import Roofline, roofline_of
 from glasscore.profile.wording import counted, percent
 from glasscore.runtime.record import Json
 
+_ALIKE = 0.05
 _BUSY_ENOUGH = 0.7  # Below this, a pipe is not what sets the pace
 _ROLES = {
     "scalar": "scalar work and issuing",
@@ -49,7 +50,7 @@ class MemoryUse:
 
 @dataclass(frozen=True)
 class KernelProfile:
-    """All of a kernel's launches, and the slowest in detail."""
+    """All of a kernel's launches, and the main one in detail."""
 
     name: str
     launches: int
@@ -105,8 +106,19 @@ def analyse(launches: Iterable[Json], captures: Captures, command: Sequence[str]
     return Profile(list(command), l2, timed, captures, sorted(kernels, key=lambda kernel: -kernel.total_us))
 
 
+def _main_launch(launches: Sequence[Json], captures: Captures) -> Json:
+    """The one that, with those of about its length, takes most time. In a warm loop that is not the slow first one."""
+
+    def time_of_its_like(one: Json) -> float:
+        alike = (other for other in launches if abs(other["estimated_us"] / one["estimated_us"] - 1) <= _ALIKE)
+        return float(sum(other["estimated_us"] * other["count"] for other in alike))
+
+    candidates = list(filter(captures.is_detailed, launches)) or list(filter(captures.has, launches))
+    return max({launch["profile"]: launch for launch in reversed(candidates)}.values(), key=time_of_its_like)
+
+
 def _kernel(name: str, launches: Sequence[Json], captures: Captures) -> KernelProfile:
-    shown = max(filter(captures.has, launches), key=lambda one: (captures.is_detailed(one), one["estimated_us"]))
+    shown = _main_launch(launches, captures)
     capture = captures.read(shown)
     times = [launch["estimated_us"] for launch in launches]
     return KernelProfile(

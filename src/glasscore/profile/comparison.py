@@ -48,7 +48,7 @@ def _kernel_rows(old: SavedKernel, new: SavedKernel) -> Iterator[Row]:
         yield Row("chip", old.soc, new.soc)
     if max(old.launches, new.launches) > 1:
         yield Row("launches", str(old.launches), str(new.launches))
-        yield _times("slowest launch", old.estimated_us, new.estimated_us)
+        yield _times("main launch", old.estimated_us, new.estimated_us)
     yield Row("blocks", str(old.block_dim), str(new.block_dim))
     for pipe in PIPES_OF_KIND["coupled"]:
         if pipe in old.pipes_us or pipe in new.pipes_us:

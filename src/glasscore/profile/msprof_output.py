@@ -40,7 +40,8 @@ def write_results(request: Request, launches: Sequence[Json], findings: Sequence
     write_views(root, profile, findings, None)
     if not is_recording():
         print_summary(profile)
-    print(f"Profiling results saved in {root.absolute()}", flush=True)
+    # A project runs in a copy, whose absolute paths are shown as the original's.
+    print(f"Profiling results saved in {root if is_recording() else root.absolute()}", flush=True)
 
 
 def _launch_folders(profile: Profile, root: Path) -> Iterator[tuple[Json, Path]]:

@@ -17,7 +17,7 @@ _MAX_BYTES = 256 << 20
 
 @dataclass(frozen=True)
 class SavedKernel:
-    """The figures that a comparison shows. All but the first four are of the slowest launch."""
+    """The figures that a comparison shows. All but the first four are of its main launch."""
 
     kernel: str
     soc: str

@@ -66,7 +66,7 @@ def _kernel(kernel: KernelProfile, l2: str) -> Iterator[str]:
     )
     if kernel.launches > 1:
         span = " to ".join(dict.fromkeys(map(duration, (kernel.least_us, kernel.most_us))))
-        yield f"  one of the slowest of {kernel.launches:,} launches, which take {span} each"
+        yield f"  the main one of {kernel.launches:,} launches, which take {span} each"
     shares = [(pipe, _bar(us / time_us), duration(us), percent(us / time_us)) for pipe, us in kernel.pipes_us.items()]
     yield from _table([(pipe.ljust(len("bottleneck")), *rest) for pipe, *rest in shares], "<<>>")
     facts = [("bottleneck", f"{kernel.bottleneck.name}: {kernel.bottleneck.reason}")]

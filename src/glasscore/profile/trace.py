@@ -14,7 +14,7 @@ _THREADS_PER_CORE = 8
 
 
 def trace_json(profile: Profile, only: Core | None = None) -> str:
-    """The launches end to end, with each kernel's slowest opened up into cores and pipes."""
+    """The launches end to end, with each kernel's main one opened up into cores and pipes."""
     events = [*_names("process", _LAUNCHES, "launches (estimated)", 0), *_names("thread", _LAUNCHES, "stream", 0)]
     starts: dict[int, float] = {}
     now = 0.0
