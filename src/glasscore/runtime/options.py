@@ -5,7 +5,7 @@ import math
 import os
 import sys
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, fields
 
 from glasscore.chips import DEFAULT_CHIP, Chip, find_chip
 from glasscore.chips.platforms import platforms_setting
@@ -83,4 +83,6 @@ class RunOptions:
     def inherited() -> "RunOptions":
         """The options of the `glasscore run` that started this process, or else the defaults."""
         values = json.loads(os.environ.get(_OPTIONS_VARIABLE, "{}"))
+        # A shell may have read `glasscore env` before an upgrade.
+        values = {each.name: values[each.name] for each in fields(RunOptions) if each.name in values}
         return RunOptions(**values | {"include_dirs": tuple(values.get("include_dirs", ()))})
