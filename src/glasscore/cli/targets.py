@@ -3,6 +3,7 @@
 import os
 import sys
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from glasscore.cli.report import Report
@@ -11,6 +12,8 @@ from glasscore.runtime.options import RunOptions
 from glasscore.runtime.process import Child, Outcome, run_program
 from glasscore.sdk import DROP_IN_DIR
 from glasscore.toolchain import build_program
+
+_RUN_ALONE = {".py": "a Python script", ".om": "an offline model"}
 
 
 def run_targets(
@@ -23,13 +26,15 @@ def run_targets(
     for target in targets:
         if not target.exists():
             raise _usage(f"there is no file {target}")
-        if len(targets) > 1 and (target.is_dir() or target.suffix == ".py"):
-            kind = "a project's folder" if target.is_dir() else "a Python script"
+        if len(targets) > 1 and (target.is_dir() or target.suffix in _RUN_ALONE):
+            kind = "a project's folder" if target.is_dir() else _RUN_ALONE[target.suffix]
             raise _usage(f"{kind} must be the only target", "its own arguments go after `--`")
     if targets[0].is_dir():
         return _run_folder(targets[0], options, arguments, chosen)
     if targets[0].suffix == ".py":
         return _report(_run_script(targets[0], options, arguments), options)
+    if targets[0].suffix == ".om":
+        return _run_model(targets[0], options, arguments, chosen)
     program = build_program(targets, options.for_build())
     outcome = run_program([str(program.path), *arguments], options)
     outcome.findings[:0] = program.warnings
@@ -41,6 +46,16 @@ def _run_script(script: Path, options: RunOptions, arguments: Sequence[str]) -> 
     # Unbuffered, so that a time-out or a crash loses nothing that it printed.
     command = [sys.executable, "-u", str(script.absolute()), *arguments]
     return run_program(command, options, Child(environment={**os.environ, "PYTHONPATH": search_path}))
+
+
+def _run_model(path: Path, options: RunOptions, arguments: Sequence[str], chosen: Collection[str]) -> Report:
+    from glasscore.models.om_file import read_model
+    from glasscore.sdk.dispatch import command_line
+
+    model = read_model(path)
+    options = options if "soc" in chosen else replace(options, soc=model.soc)
+    model.check_chip(options.chip)
+    return _report(run_program([*command_line("_run_model"), str(path), *arguments], options), options)
 
 
 def _run_folder(folder: Path, options: RunOptions, arguments: Sequence[str], chosen: Collection[str]) -> Report:

@@ -22,6 +22,7 @@ from glasscore.toolchain.encoding import read_text
 
 FORMAT = 1
 MANIFEST = "glasscore_package.json"
+PLUGINS = "framework"
 _KEPT_SOURCES = "op_impl/ai_core/tbe/sources"
 _HEADER_SUFFIXES = (".h", ".hpp", ".inc", ".inl")
 _PATH_LISTS = ("host_files", "kernel_folders", "host_include_dirs")
@@ -87,6 +88,7 @@ def write_package(project: Project, folder: Path) -> None:
     root = Path(os.path.commonpath([*(file.parent for file in files), *sources.kernel_folders]))
     for file in files:
         _copy(file, folder / _KEPT_SOURCES / file.relative_to(root))
+    copy_plugins(sources.kernel_folders[0].parent, folder)
     # A folder that gave no file is of no use.
     used = tuple(each for each in sources.host_include_dirs if each.is_relative_to(root))
     manifest = {
@@ -97,6 +99,12 @@ def write_package(project: Project, folder: Path) -> None:
         "files": {str(file.relative_to(root)): cache.digest(file.read_bytes()) for file in files},
     }
     (folder / MANIFEST).write_text(json.dumps(manifest, indent=1) + "\n", encoding="ascii")
+
+
+def copy_plugins(project: Path, package: Path) -> None:
+    """The sources of the project's parser plugins, which atc builds when a model needs one."""
+    for file in source_files(project / PLUGINS, (*SOURCE_SUFFIXES, *_HEADER_SUFFIXES)):
+        _copy(file, package / file.relative_to(project))
 
 
 def sources_from_json(data: Mapping[str, Any]) -> Sources:

@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from importlib import import_module
 from pathlib import Path
 
 from glasscore.operators.ascendc.project import load_project
@@ -18,7 +19,7 @@ Operators = Mapping[str, Callable[[], Implementation]]
 
 
 class Registry:
-    """Looks in the packages of ASCEND_CUSTOM_OPP_PATH, then in those of ASCEND_OPP_PATH."""
+    """Looks in the packages of ASCEND_CUSTOM_OPP_PATH, then in those of ASCEND_OPP_PATH, then among the built-ins."""
 
     def __init__(self, options: RunOptions) -> None:
         self.options = options
@@ -42,6 +43,10 @@ class Registry:
                 if folder not in self._packages:
                     self._packages[folder] = load_project(package.sources(), self.options)
                 return self._packages[folder][op_type]()
+        # By name, since the library is written with this package's own parts.
+        built_in: Implementation | None = import_module("glasscore.models.library").built_in(op_type, self.options)
+        if built_in:
+            return built_in
         searched = ", ".join(map(str, folders)) or "nowhere: no package is installed"
         advice = f"install its package, or add the package's folder to ASCEND_CUSTOM_OPP_PATH; looked in {searched}"
         raise fault("bad-operator", f"no installed package that glasscore built has the operator {op_type}", advice)

@@ -56,7 +56,9 @@ def _build(sources: Sequence[str | Path], options: BuildOptions, *, shared: bool
             entry = {"file": link([built.path for built in objects], options, compiler, shared=shared)}
             cache.save(key, entry)
     warnings = dict.fromkeys(warning for built in objects for warning in built.warnings)
-    return Artifact(cache.file_of(entry), tuple(built.units[0] for built in objects), tuple(warnings), cached)
+    units = tuple(built.units[0] for built in objects)
+    read = tuple(dict.fromkeys(file for built in objects for file in built.files))
+    return Artifact(cache.file_of(entry), units, tuple(warnings), cached, read, sources=tuple(files), options=options)
 
 
 def _objects(files: list[Path], options: BuildOptions, compiler: Compiler, *, alone: bool) -> list[Artifact]:

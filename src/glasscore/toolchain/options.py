@@ -29,8 +29,11 @@ class Artifact:
     units: tuple[str, ...]  # One for each source, for glasscore_kernels
     warnings: tuple[Finding, ...]
     cached: bool  # Nothing had to be compiled or linked
-    files: tuple[str, ...] = ()  # Of an object: the user's files that went into it
+    files: tuple[str, ...] = ()  # The user's files that went into it
     launch_functions: Mapping[str, str] = field(default_factory=dict)  # Of an object: declarations, by kernel
+    # Of a program or a module: how to build it again
+    sources: tuple[Path, ...] = ()
+    options: BuildOptions | None = None
 
 
 class BuildError(GlasscoreError):
