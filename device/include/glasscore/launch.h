@@ -96,6 +96,13 @@ struct EnableIf<true> {
     using Type = int;
 };
 
+// Hides what `this` points to until its class template is instantiated.
+template <typename T>
+__attribute__((always_inline)) constexpr T* Dependent(T* self)
+{
+    return self;
+}
+
 // A cast to an on-chip pointer goes through one of these.
 template <Position position>
 struct OnChip {

@@ -57,6 +57,7 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
     kernels.rewrite_launches(editor)
     if not for_clang:
         convert_specializations(editor, outline)
+        dialect.defer_member_values(editor, outline)
     for function in outline.definitions:
         if _is_left_out(function, each, options):
             editor.erase(function.body)

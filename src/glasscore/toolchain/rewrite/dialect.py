@@ -141,3 +141,18 @@ def _is_declared(tokens: Tokens, at: int) -> bool:
 
 def _used_namespaces(tokens: Tokens) -> set[str]:
     return {tokens.words[at + 2] for at in tokens.find("using") if tokens.words[at + 1] == "namespace"}
+
+
+def defer_member_values(editor: Editor, outline: Outline) -> None:
+    """To the vendor's clang, `this->size` in a class template is dependent; to g++ it is not.
+
+    So that compiler never checks a call with such an argument in a discarded `if constexpr`, and kernels rely on it.
+    """
+    tokens, words = editor.tokens, editor.tokens.words
+    templates = {each.name for each in outline.classes if words[each.start] == "template"}
+    for function in (each for each in outline.device_functions if each.owner in templates):
+        conditions = tokens.find("constexpr", function.body.start, function.body.stop)
+        first = next((at for at in conditions if words[at - 1] == "if"), None)
+        for at in tokens.find("this", first, function.body.stop) if first else ():
+            if words[at + 1] == "->" and words[at + 3] in (",", ")", "+", "-", "*", "/", "%"):
+                editor.replace(at, " ::glasscore::Dependent(this)")
