@@ -47,6 +47,11 @@ TWINS = {
     "narrow strips": ("short-rows", lambda m: m.strips[1](X, 8), lambda m: m.strips[1](X, 512)),
     "skewed": ("misaligned-copies", stream(tile=8192, skew=8), stream(tile=8192)),
     "two blocks": ("idle-cores", stream(2, 48 << 15), stream(48, 48 << 15)),
+    "two blocks that meet": (
+        "idle-cores",
+        lambda m: m.meeting[2](X, Y, 48 << 15),
+        lambda m: m.meeting[48](X, Y, 48 << 15),
+    ),
     "a long last block": (
         "unbalanced-cores",
         lambda m: m.lopsided[48](X, Y, 4 * 4096, 96 * 4096),
