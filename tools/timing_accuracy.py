@@ -6,11 +6,11 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
-from timing.measurements import BEYOND_15_PERCENT, CUBE, VECTOR
+from timing.measurements import CUBE, VECTOR
 
 
 def main() -> None:
-    rows = [(each, each.estimate()) for each in VECTOR + CUBE + BEYOND_15_PERCENT]
+    rows = [(each, each.estimate()) for each in VECTOR + CUBE]
     errors = [abs(estimate / each.silicon_us - 1) for each, estimate in rows]
     near = sum(error <= 0.2 for error in errors)
     print(f"""# Estimates against silicon

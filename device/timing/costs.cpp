@@ -49,6 +49,7 @@ Costs::Costs(const Settings& settings)  // NOLINT(*-member-init): the body sets 
     hitWriteLatency = plain("l2_write_latency_cycles");
     missWriteLatency = plain("cold_write_latency_cycles");
     hitRate = plain("l2_read_bytes_per_cycle");
+    cubeHitRate = plain("l2_to_l1_bytes_per_cycle");
     missRate = plain("memory_read_bytes_per_cycle");
     writeRate = plain("write_bytes_per_cycle");
     fixpipeRate = plain("fixpipe_bytes_per_cycle");

@@ -34,7 +34,7 @@ struct Costs {
 
     double leastCopy, perRow, linkRate;
     double hitLatency, missLatency, hitWriteLatency, missWriteLatency;
-    double hitRate, missRate, writeRate, fixpipeRate;
+    double hitRate, cubeHitRate, missRate, writeRate, fixpipeRate;
     double l2Rate, memoryRate, memoryOpening, writeBackFactor, writeBackBuffer, sharedLineTurn, sharedLineWindow;
     double misalignedFactor, bypassRowBytes;
     uint64_t l2Bytes;

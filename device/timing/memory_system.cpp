@@ -49,8 +49,9 @@ Passage MemorySystem::Copy(const Shape& shape, L2Cache::Stamps stamps, uint64_t 
     }
 
     const double writeRate = shape.pipe == Pipe::FIX ? costs_.fixpipeRate : costs_.writeRate;
+    const double hitRate = shape.to == Space::UB ? costs_.hitRate : costs_.cubeHitRate;
     const double streaming =
-        shape.writes ? bytes / writeRate : bytes * (missed / costs_.missRate + (1 - missed) / costs_.hitRate);
+        shape.writes ? bytes / writeRate : bytes * (missed / costs_.missRate + (1 - missed) / hitRate);
     const double own = streaming * alignment + (rows - 1) * costs_.perRow;
     double end = start + std::max(own, shape.continues ? 0 : costs_.leastCopy);
 

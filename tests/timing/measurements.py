@@ -150,11 +150,6 @@ VECTOR = [
 
 _TILE, _SINGLE_BUFFERS, _LONG_STEPS = (128, 256, 64), (1, 1, 1), (8, 4, 2)
 
-# The model is 17% too fast here: the chip's loads take a quarter longer with these pieces than with 2048 x 1536.
-BEYOND_15_PERCENT = _family(
-    "matmul_object", matmul_object, [("narrow pieces", 12541.22, "norm", 24, 2, (4096, 683), _TILE, _SINGLE_BUFFERS)]
-)
-
 CUBE = [
     *_family(
         "matmul_object",
@@ -162,6 +157,7 @@ CUBE = [
         [
             ("small tiles", 759363.98, "norm", 1, 1, (8192, 8192), (64, 64, 64), _SINGLE_BUFFERS),
             ("1 block", 249467.08, "norm", 1, 1, (8192, 8192), _TILE, _SINGLE_BUFFERS),
+            ("narrow pieces", 12541.22, "norm", 24, 2, (4096, 683), _TILE, _SINGLE_BUFFERS),
             ("24 blocks", 12283.84, "norm", 24, 4, (2048, 1536), _TILE, _SINGLE_BUFFERS),
             ("MDL", 5039.86, "mdl", 24, 4, (2048, 1536), _TILE, (2, 4, 2)),
             ("long steps", 4156.76, "mdl", 24, 4, (2048, 1536), _TILE, _LONG_STEPS),

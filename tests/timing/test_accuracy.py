@@ -5,9 +5,9 @@ from functools import cache
 from itertools import combinations
 
 import pytest
-from timing.measurements import BEYOND_15_PERCENT, CUBE, VECTOR
+from timing.measurements import CUBE, VECTOR
 
-ALL = VECTOR + CUBE + BEYOND_15_PERCENT
+ALL = VECTOR + CUBE
 FAMILIES = sorted({each.family for each in ALL})
 
 
