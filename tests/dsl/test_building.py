@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from harness import glasscore_command, run_program
+from harness import ROOT, glasscore_command, run_program
 from tbe import dsl, tvm
 
 import glasscore
@@ -122,7 +122,7 @@ def test_print_ir_shows_each_pass(tmp_path, monkeypatch, capsys):
     build(print_ir=True, need_build=False)
     text = capsys.readouterr().out
     titles = [line.removeprefix("# after ") for line in text.splitlines() if line.startswith("#")]
-    assert titles == ["compute", "block products", "legalize", "split reductions", "fuse", "tile"]
+    assert titles == ["compute", "block products", "sink joins", "legalize", "split reductions", "fuse", "tile"]
     assert "element-wise stage over (i2 < 210)" in text
     assert not contents(tmp_path)
 
@@ -132,7 +132,7 @@ def test_export_writes_a_project_and_overwrites_none(copied):
     subprocess.run(command, check=True)
     operator = glasscore.load_operator("my project", strict=True)
     np.testing.assert_array_equal(operator(X), 2 * X)
-    with pytest.raises(glasscore.GlasscoreError, match="(?i)tiling"):
+    with pytest.raises(glasscore.GlasscoreError, match=r"(?i)tiling"):
         operator(X[0])
     again = subprocess.run(command, capture_output=True, text=True, check=False)
     assert (again.returncode, "is there already" in again.stderr) == (2, True)
@@ -151,3 +151,10 @@ def test_only_an_uncaught_error_decides_the_run(statement, exit_code, codes, tmp
     script.write_text(f"from tbe import dsl, tvm\nfrom te import tik\n{statement}\n")
     done = run_program(script, cwd=tmp_path)
     assert (done.exit_code, done.codes) == (exit_code, codes)
+
+
+def test_the_manual_s_example_runs(tmp_path):
+    page = (ROOT / "docs/dsl.md").read_text(encoding="utf-8")
+    (tmp_path / "softmax.py").write_text(page.split("```python\n")[1].split("```")[0])
+    done = run_program("softmax.py", "--soc", "Ascend310B4", cwd=tmp_path)
+    assert (done.exit_code, done.codes, len(done.record["launches"])) == (0, [], 1)

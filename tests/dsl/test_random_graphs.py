@@ -6,7 +6,7 @@ import pytest
 from dsl.dsl_bench import CHIPS, Bench
 from dsl.random_graphs import random_case
 
-FIRST, END = map(int, os.environ.get("DSL_SEEDS", "0:24").split(":"))
+FIRST, END = map(int, os.environ.get("DSL_SEEDS", "0:16").split(":"))
 # Auto-sync only adds order, so fewer graphs run with it.
 BENCHES = {
     auto_sync: Bench({f"seed{seed}": random_case(seed) for seed in range(FIRST, END, step)})

@@ -50,6 +50,11 @@ CASES = {
     "two_ways": Case(two_ways, [block], block.max(0, keepdims=True) - block.max(1, keepdims=True)),
     "many_inputs": Case(add_all, terms, sum(terms)),
     "long_chain": Case(chain, [block], block),
+    "joined": Case(
+        lambda x, y: dsl.vadd(dsl.vabs(dsl.concat([x, dsl.vmuls(x, 2)], 1)), dsl.broadcast(y, (37, 260))),
+        [block, prime[:260]],
+        np.abs(np.hstack([block, 2 * block])) + prime[:260],
+    ),
     "flattened_transpose": Case(
         lambda x: dsl.vabs(dsl.reshape(dsl.transpose(x, (1, 0)), [x.size])), [block], np.abs(block.T).ravel()
     ),
@@ -81,6 +86,10 @@ def test_nothing_goes_through_gm(name, pattern):
 @pytest.mark.parametrize("name", ["across_cores", "across_cores_evenly"])
 def test_a_long_reduction_uses_every_core(name):
     assert program_of(CASES[name], name, "Ascend910B1").blocks == 48
+
+
+def test_a_concat_is_written_once():
+    assert program_of(CASES["joined"], "joined", "Ascend910B1").workspace_bytes == 0
 
 
 def test_overrides_reach_the_kernel():

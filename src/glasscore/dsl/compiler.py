@@ -18,14 +18,14 @@ from glasscore.dsl.options import Overrides
 from glasscore.dsl.passes.cube import CUBE_KINDS, block_products, choose_blocking
 from glasscore.dsl.passes.fuse import fuse
 from glasscore.dsl.passes.legalize import legalize
+from glasscore.dsl.passes.sink_joins import sink_joins
 from glasscore.dsl.passes.split_reductions import split_reductions
 from glasscore.dsl.passes.tile import choose_tile
-from glasscore.dsl.program import Argument, Program, entry_of
+from glasscore.dsl.program import MAX_TENSOR_BYTES, Argument, Program, entry_of
 
 Show = Callable[[str, Callable[[], str]], None]  # Is given each pass's name, and a way to get the IR after it
 
 MAX_NAME_LENGTH = 200
-MAX_TENSOR_BYTES = (1 << 32) - 1  # A copy's strides have 32 bits
 _WORKSPACE_ALIGNMENT = 512
 
 
@@ -48,6 +48,8 @@ def compile_graph(
     show("compute", lambda: graph_text(outputs))
     graph = block_products(outputs, chip)
     show("block products", lambda: graph_text(graph))
+    graph = sink_joins(graph)
+    show("sink joins", lambda: graph_text(graph))
     graph = legalize(graph, chip)
     show("legalize", lambda: graph_text(graph))
     graph = split_reductions(graph, vector_cores)
@@ -128,7 +130,7 @@ def _check_size(tensor: Tensor) -> None:
 def _argument_for(output: Tensor) -> Tensor:
     argument = Tensor("output", output.dims, output.dtype)
     argument.name, argument.line = output.name, output.line
-    argument.given_name = output.given_name
+    argument.given_name = output.given_name or "result"
     return argument
 
 

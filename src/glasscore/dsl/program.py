@@ -8,6 +8,8 @@ from typing import Any
 from glasscore.dsl.ir import dtypes
 from glasscore.dsl.ir.sizes import Size, Symbolic, from_json, to_json
 
+MAX_TENSOR_BYTES = (1 << 32) - 1  # A copy's strides have 32 bits
+
 
 @dataclass(frozen=True)
 class Argument:

@@ -13,7 +13,7 @@ import numpy as np
 
 from glasscore.dsl.ir import dtypes
 from glasscore.dsl.ir.sizes import evaluate, product, variables_in
-from glasscore.dsl.program import Argument, Program
+from glasscore.dsl.program import MAX_TENSOR_BYTES, Argument, Program
 from glasscore.runtime import module
 from glasscore.runtime.arrays import borrow
 from glasscore.runtime.launch import Launch
@@ -71,6 +71,8 @@ class BuiltKernel:
         if memory.dtype not in accepted and (memory.dtype, argument.dtype) != ("bool", "int8"):
             message = f"{argument.name} takes an array of {argument.dtype}, not of {memory.dtype or 'records'}"
             raise TypeError(f"{self._program.name}: {message}")
+        if memory.size > MAX_TENSOR_BYTES:
+            raise ValueError(f"{self._program.name}: {argument.name} is 4 GiB or more, which is past the limit")
         return memory.size // dtypes.size_of(argument.dtype)
 
     def _check_size(self, argument: Argument, count: int, values: Mapping[str, Any]) -> None:

@@ -28,6 +28,7 @@ RANK_LIMIT = 8
 SHAPE_SIZE_LIMIT = DIM_LIMIT = (1 << 31) - 1
 DIM_LIMIT_INT64 = (1 << 63) - 1
 ALL_DTYPE_LIST = tuple(dtypes.C_TYPES)
+globals().update({f"OP_ERROR_CODE_{number:03}": f"E80{number:03}" for number in range(28)})
 
 
 class OpParamInfoKey:

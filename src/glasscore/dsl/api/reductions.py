@@ -1,10 +1,11 @@
 """Reductions over axes."""
 
+import math
 from collections.abc import Sequence
 from typing import Any
 
 from glasscore.dsl.api import checks
-from glasscore.dsl.ir import dtypes, ops
+from glasscore.dsl.ir import ops
 from glasscore.dsl.ir.graph import Tensor
 from glasscore.dsl.ir.sizes import product
 
@@ -72,4 +73,4 @@ def arg_extreme(how: str, tensor: Tensor, axis: int, *, keepdims: bool = False, 
 
 def neutral(how: str, dtype: str) -> float:
     """The value that changes no result."""
-    return {"add": 0, "mul": 1, "max": dtypes.limits(dtype)[0], "min": dtypes.limits(dtype)[1]}[how]
+    return {"add": 0, "mul": 1, "max": 0 if dtype == "bool" else -math.inf, "min": math.inf}[how]

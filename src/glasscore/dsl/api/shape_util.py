@@ -6,8 +6,9 @@ from typing import Any
 from glasscore.dsl.api.dynamic import variable_shape as variable_shape
 from glasscore.dsl.api.elementwise import cast_to
 from glasscore.dsl.errors import error
+from glasscore.dsl.ir import sizes
 from glasscore.dsl.ir.graph import Tensor
-from glasscore.dsl.ir.sizes import Size, Symbolic, apply, product
+from glasscore.dsl.ir.sizes import Size, Symbolic
 
 
 def shape_to_list(shape: Any) -> list[Any]:
@@ -19,7 +20,7 @@ def scalar2tensor_one(shape: Any) -> Any:
 
 
 def get_shape_size(shape: Iterable[Size]) -> Size:
-    return product(shape_to_list(shape))
+    return sizes.product(shape_to_list(shape))
 
 
 def squeeze_shape(shape: Iterable[Size]) -> list[Size]:
@@ -38,7 +39,7 @@ def unify_broadcast_shapes(
         if len(known) > 1:
             owners = " of " + " and ".join(names) if all(names) and names else ""
             raise error(f"the shapes {' and '.join(map(str, lists))}{owners} do not broadcast")
-        result.append(known.pop() if known else apply("max", *[each for each in extents if each != 1] or [1]))
+        result.append(known.pop() if known else sizes.apply("max", *[each for each in extents if each != 1] or [1]))
     return (*padded, result)
 
 

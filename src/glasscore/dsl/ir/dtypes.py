@@ -60,16 +60,6 @@ def promoted(first: str, second: str) -> str:
     return max(first, second, key=lambda dtype: (is_float(dtype), size_of(dtype), dtype != "bool"))
 
 
-def limits(dtype: str) -> tuple[float, float]:
-    """The lowest and the highest finite value."""
-    if dtype == "bool":
-        return 0, 1
-    if is_float(dtype):
-        highest = float(ml_dtypes.finfo(numpy_type(dtype)).max)  # type: ignore[no-untyped-call]
-        return -highest, highest
-    return np.iinfo(dtype).min, np.iinfo(dtype).max
-
-
 def rounded(value: float, dtype: str) -> float:
     """The number as the type holds it. For an integer type that drops the fraction and saturates, as Cast does."""
     if dtype == "bool":
@@ -77,5 +67,5 @@ def rounded(value: float, dtype: str) -> float:
     if is_float(dtype):
         with np.errstate(over="ignore"):
             return float(np.array(float(value)).astype(numpy_type(dtype)))
-    low, high = limits(dtype)
+    low, high = np.iinfo(dtype).min, np.iinfo(dtype).max
     return 0 if math.isnan(value) else int(min(max(value, low), high))

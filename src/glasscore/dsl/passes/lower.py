@@ -114,7 +114,9 @@ class _SectionLowering:
         if "Brcb" not in self._chip.support:
             return self._spread(operand, form)
         if operand not in self._made:
-            self._made[operand] = self._add("blocks", operand, operand)
+            self._made[operand] = self._add(
+                "blocks", Local(operand.stem + "Blocks", operand.dtype, operand.form), operand
+            )
             self._made[operand].in_blocks = True
         return self._made[operand]
 
@@ -133,6 +135,7 @@ class _SectionLowering:
     def _reduce(self, value: Value, model: Local, operand: Local | Constant) -> Local:
         across = self._form(frozenset(self._program.stage.reduced))
         how = value.attrs["how"]
+        model.stem = {"add": "sum", "mul": "product"}.get(how, how)
         part = self._spread(operand, Form.FULL if across == Form.PER_ROW else model.form | across)
         if across == Form.PER_COLUMN and self._fills_repeats(part):
             self._program.column_multiple = _FLOAT_LANES
