@@ -54,7 +54,7 @@ def export(program: Program, folder: Path, op_type: str) -> None:
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, "project")
-        write_project(draft, [prototype], [short_name(program.soc).lower()], adding=False)
+        write_project(draft, [prototype], [short_name(program.soc).lower()], adding=False, aclnn_only=False)
         host = draft / f"op_host/{name}.cpp"
         skeleton = host.read_text(encoding="utf-8")
         texts = {
