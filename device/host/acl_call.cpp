@@ -8,10 +8,16 @@ AclCall::Failure& AclCall::LastFailure()
     return failure;
 }
 
+Site& AclCall::ScriptSite()
+{
+    static thread_local Site site = Site::None();
+    return site;
+}
+
 aclError AclCall::Run(const std::function<void(AclCall&)>& body, const char* name, const void* caller)
 {
     const Process::Turn turn;
-    AclCall call{turn.process, name, Site::AtCode(caller)};
+    AclCall call{turn.process, name, ScriptSite().file != nullptr ? ScriptSite() : Site::AtCode(caller)};
     try {
         body(call);
         return ACL_SUCCESS;

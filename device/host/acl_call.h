@@ -20,6 +20,9 @@ public:
     };
     static Failure& LastFailure();
 
+    // The line of a Python script that this thread is calling from, or Site::None().
+    static Site& ScriptSite();
+
     // Call it straight from the ACL function, so that the defaults describe that function.
     static aclError Run(const std::function<void(AclCall&)>& body, const char* name = __builtin_FUNCTION(),
                         const void* caller = __builtin_return_address(0));

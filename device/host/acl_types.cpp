@@ -1,25 +1,10 @@
 // ACL's plain values: half conversion, data buffers and tensor descriptors. None needs a device.
-#include <array>
+#include "host/acl_types.h"
+
 #include <cstdarg>
 #include <cstdio>
-#include <string>
-#include <vector>
 
-#include "acl/acl_base.h"
 #include "glasscore/abi/floats.h"
-
-struct aclDataBuffer {
-    void* data;
-    size_t size;
-};
-
-struct aclTensorDesc {
-    aclDataType type;
-    aclFormat format;
-    std::vector<int64_t> dims;
-    std::vector<std::array<int64_t, ACL_TENSOR_SHAPE_RANGE_NUM>> ranges;
-    std::string name;
-};
 
 namespace {
 
@@ -95,7 +80,7 @@ uint32_t aclGetDataBufferSize(const aclDataBuffer* dataBuffer)
 
 aclTensorDesc* aclCreateTensorDesc(aclDataType dataType, int numDims, const int64_t* dims, aclFormat format)
 {
-    return IsShape(numDims, dims) ? new aclTensorDesc{dataType, format, {dims, dims + numDims}, {}, {}} : nullptr;
+    return IsShape(numDims, dims) ? new aclTensorDesc{dataType, format, {dims, dims + numDims}} : nullptr;
 }
 
 void aclDestroyTensorDesc(const aclTensorDesc* desc) { delete desc; }
@@ -166,6 +151,7 @@ aclError aclSetTensorShapeRange(aclTensorDesc* desc, size_t dimsCount, int64_t d
 aclError aclSetTensorShape(aclTensorDesc* desc, int numDims, const int64_t* dims)
 {
     if (desc == nullptr || !IsShape(numDims, dims)) return ACL_ERROR_INVALID_PARAM;
+    if (!desc->originDims) desc->originDims = desc->dims;
     desc->dims.assign(dims, dims + numDims);
     return ACL_SUCCESS;
 }
@@ -175,6 +161,39 @@ aclError aclSetTensorFormat(aclTensorDesc* desc, aclFormat format)
     if (desc == nullptr) return ACL_ERROR_INVALID_PARAM;
     desc->format = format;
     return ACL_SUCCESS;
+}
+
+aclError aclSetTensorOriginShape(aclTensorDesc* desc, int numDims, const int64_t* dims)
+{
+    if (desc == nullptr || !IsShape(numDims, dims)) return ACL_ERROR_INVALID_PARAM;
+    desc->originDims.emplace(dims, dims + numDims);
+    return ACL_SUCCESS;
+}
+
+// A kernel sees only the stored format.
+aclError aclSetTensorOriginFormat(aclTensorDesc* desc, aclFormat /*format*/)
+{
+    return desc != nullptr ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM;
+}
+
+aclError aclSetTensorConst(aclTensorDesc* desc, void* dataBuffer, size_t length)
+{
+    if (desc == nullptr || dataBuffer == nullptr || length == 0) return ACL_ERROR_INVALID_PARAM;
+    desc->constant.emplace(static_cast<const char*>(dataBuffer), length);
+    return ACL_SUCCESS;
+}
+
+aclError aclSetTensorPlaceMent(aclTensorDesc* desc, aclMemType memType)
+{
+    if (desc == nullptr) return ACL_ERROR_INVALID_PARAM;
+    desc->onHost = memType != ACL_MEMTYPE_DEVICE;
+    return ACL_SUCCESS;
+}
+
+// The operator's prototype and the number of tensors tell which of them are dynamic.
+aclError aclSetTensorDynamicInput(aclTensorDesc* desc, const char* dynamicInputName)
+{
+    return desc != nullptr && dynamicInputName != nullptr ? ACL_SUCCESS : ACL_ERROR_INVALID_PARAM;
 }
 
 void aclSetTensorDescName(aclTensorDesc* desc, const char* name)

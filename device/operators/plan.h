@@ -21,6 +21,8 @@ public:
     uint64_t WorkspaceBytes() const { return workspaceBytes_; }
 
     void Run(const AclCall& call, const Addresses& addresses, void* workspace, aclrtStream stream) const;
+    // Each part of the workspace is an allocation of its own, so a kernel that overruns one is caught.
+    void RunInOwnWorkspace(const AclCall& call, const Addresses& addresses, aclrtStream stream) const;
 
 private:
     // As in plan.py.
@@ -30,6 +32,7 @@ private:
         Kind kind;
         std::string operand;
         uint64_t offset;   // In the workspace, or which member of the operand
+        uint64_t bytes;    // Of a part of the workspace
         std::string data;  // A constant, or what comes before a list's pointers
     };
 
@@ -49,11 +52,14 @@ private:
         const Kernel* kernel = nullptr;
     };
 
-    class Constants;
+    class Allocations;
+    using PartFinder = std::function<void*(const Argument&)>;
 
     static void Load(const AclCall& call, Step& step);
-    static void* AddressFor(const Argument& argument, const Addresses& addresses, void* workspace,
-                            Constants& constants);
+    static void* AddressFor(const Argument& argument, const Addresses& addresses, const PartFinder& findPart,
+                            Allocations& constants);
+    void RunSteps(const AclCall& call, const Addresses& addresses, const PartFinder& findPart,
+                  aclrtStream stream) const;
 
     uint64_t workspaceBytes_;
     std::vector<Fill> fills_;

@@ -1,6 +1,8 @@
 /* AscendCL, the host's interface to the device. C99 and C++11. */
 #pragma once
 
+#include "acl_mdl.h"
+#include "acl_op.h"
 #include "acl_rt.h"
 #include "acl_rt_kernel.h"
 

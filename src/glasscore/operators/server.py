@@ -16,7 +16,11 @@ from glasscore.operators.wire import Fields, encode
 from glasscore.runtime.options import RunOptions
 
 # Each has `serve(request, registry) -> Answer`, which may raise GlasscoreError, and `error_code(finding) -> int`.
-_SERVICES = {"aclnn": "glasscore.operators.aclnn.service"}
+_SERVICES = {
+    "aclnn": "glasscore.operators.aclnn.service",
+    "aclop": "glasscore.models.aclop_service",
+    "aclmdl": "glasscore.models.aclmdl_service",
+}
 
 
 class Answer(NamedTuple):

@@ -33,12 +33,12 @@ def plan_fields(plan: Plan, prototype: Prototype, call: Call, host_values: Mappi
         if isinstance(argument, Operand) and argument in host_values:
             argument = host_values[argument]
         if isinstance(argument, Operand):
-            return _OPERAND, key(argument), argument.member, b""
+            return _OPERAND, key(argument), argument.member, 0, b""
         if isinstance(argument, OperandList):
-            return _OPERAND_LIST, key(argument), 0, list_header(tensors[argument.role][argument.port])
+            return _OPERAND_LIST, key(argument), 0, 0, list_header(tensors[argument.role][argument.port])
         if isinstance(argument, Workspace):
-            return _WORKSPACE, "", argument.offset, b""
-        return (_NULL, "", 0, b"") if argument is None else (_CONSTANT, "", 0, argument)
+            return _WORKSPACE, "", argument.offset, argument.bytes, b""
+        return (_NULL, "", 0, 0, b"") if argument is None else (_CONSTANT, "", 0, 0, argument)
 
     fills = [(key(to), to.member, call.outputs[to.port][to.member].bytes, item) for to, item in plan.fills.items()]
     steps = [
