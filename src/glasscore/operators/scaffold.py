@@ -16,7 +16,7 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 def write_project(
-    folder: Path, prototypes: Sequence[Prototype], units: Sequence[str], *, adding: bool, aclnn_only: bool
+    folder: Path, prototypes: Sequence[Prototype], units: Sequence[str], *, adding: bool, aclnn_only: bool = False
 ) -> None:
     """Overwrites nothing. With `aclnn_only` it builds a library and no installer. Raises OperatorError."""
     environment = _environment()
