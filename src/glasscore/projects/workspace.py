@@ -38,6 +38,12 @@ status=$?
 printf '%s %s\\n' "$status" "$PWD/$1" >>{log}
 exit $status
 """
+# A script's time limit is meant for the chip, so the model gets a hundred times as long.
+_TIMEOUT = """\
+#!/bin/sh
+case ${{1%s}} in '' | *[!0-9]*) ;; *) limit=${{1%s}}00 && shift && set -- "$limit" "$@" ;; esac
+exec {timeout} "$@"
+"""
 
 
 class Workspace:
@@ -107,6 +113,8 @@ class Workspace:
         for name in ("python", "python3"):
             python = _PYTHON.format(python=shlex.quote(sys.executable), log=shlex.quote(str(self._python_log)))
             write_script(tools / name, python)
+        if timeout := shutil.which("timeout"):
+            write_script(tools / "timeout", _TIMEOUT.format(timeout=shlex.quote(timeout)))
         write_script(tools / "clear", "#!/bin/sh\n")
         inherited = {name: value for name, value in os.environ.items() if not _NOT_INHERITED.fullmatch(name)}
         # Beside Python are the cmake and ninja that pip installs.
