@@ -75,7 +75,8 @@ def _files(root: Path, layout: dict[str, Any]) -> Iterator[tuple[str, str]]:
     yield "editor/glasscore_chip.h", chip_header(find_chip(DEFAULT_CHIP))
     for chip in all_chips():
         text = f"[version]\nSoC_version={chip.name}\nShort_SoC_version={chip.name[: len(unit_of(chip))]}\n"
-        yield f"compiler/data/platform_config/{chip.name}.ini", text
+        for folder in ("data", "compiler/data"):
+            yield f"{folder}/platform_config/{chip.name}.ini", text
     names = {name for chip in all_chips() for name in (chip.name, *chip.aliases)}
     spellings = names | {name.lower() for name in names} | {name.replace("Ascend", "ascend") for name in names}
     yield "cmake/chips.cmake", f"set(GLASSCORE_CHIPS {' '.join(sorted(spellings))})\n"
