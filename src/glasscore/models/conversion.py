@@ -12,7 +12,7 @@ from glasscore.models.graph.lowering import lower
 from glasscore.models.graph.nodes import Graph, Node, Value
 from glasscore.models.importers.foreign import ForeignGraph, ForeignInput, ForeignNode
 from glasscore.models.importers.plugins import Plugins
-from glasscore.models.library import BUILT_INS, BuiltInOperator
+from glasscore.models.library.catalog import BUILT_INS, BuiltInOperator
 from glasscore.models.offline import OfflineModel
 from glasscore.operators.faults import OperatorError, fault
 from glasscore.operators.plan import Implementation

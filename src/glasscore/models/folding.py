@@ -82,7 +82,7 @@ def _assemble(node: Tensor, *pieces: Array) -> Array:
     return flat
 
 
-def _cast(node: Tensor, source: Array) -> Array:
+def _cast(node: Tensor, source: Array) -> Any:
     if node.dtype == "bool":
         return source.astype(bool)
     if node.attrs["mode"]:

@@ -9,7 +9,7 @@ import numpy as np
 from glasscore.dsl.ir import dtypes
 from glasscore.models.folding import evaluate
 from glasscore.models.graph.nodes import Node, Value
-from glasscore.models.library import BUILT_INS, BuiltInOperator
+from glasscore.models.library.catalog import BUILT_INS, BuiltInOperator
 from glasscore.operators.dtypes import DATA_TYPES
 from glasscore.operators.faults import OperatorError, fault
 from glasscore.operators.plan import Implementation

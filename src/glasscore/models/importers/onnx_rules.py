@@ -313,7 +313,7 @@ def concat(site: Site, *inputs: Value, axis: int) -> Value:
 @rule("Slice")
 def slice_(site: Site, x: Value, *given: Value | None, starts: Ints = (), ends: Ints = (), axes: Ints = ()) -> Value:
     lists = [numbers_of(each, "bounds") if each else [] for each in given] if given else [starts, ends, axes]
-    starts, ends, axes, steps = (*lists, [], [])[:4]
+    starts, ends, axes, steps = [*lists, (), ()][:4]
     begin, end, strides = [0] * x.ndim, list(x.shape), [1] * x.ndim
     for axis, *bounds in zip(axes or range(len(starts)), starts, ends, steps or [1] * len(starts), strict=True):
         begin[axis], end[axis], strides[axis] = bounds
