@@ -1,0 +1,5 @@
+"""What SubCustom computes."""
+
+
+def sub(x, y):
+    return x - y
