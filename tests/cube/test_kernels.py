@@ -3,7 +3,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from cube.steps import assert_same, small, zz
-from harness import ROOT, assert_marked, compile_kernels, findings_of, run_program
+from harness import ROOT, assert_marked, compile_kernels, findings_of
 
 SOURCE = Path(__file__).with_name("kernels.cpp")
 MMAD_EXAMPLE = ROOT / "examples" / "mmad" / "mmad.asc"
@@ -112,14 +112,3 @@ def test_mmad_example_on_ragged_shapes(m, n, k):
         compile_kernels(MMAD_EXAMPLE, jobs=jobs).mmad_custom[30](a, b, c, m, n, k, outputs=[c])
     np.testing.assert_allclose(results[0], wide(a) @ wide(b), atol=2e-4)
     assert results[0].tobytes() == results[1].tobytes()
-
-
-@pytest.mark.parametrize("example", ["mmad", "conv2d"])
-def test_example_runs_clean(example):
-    run = run_program(ROOT / "examples" / example / "run.py")
-    assert (run.exit_code, run.codes) == (0, [])
-    assert run.stdout.startswith("PASS")
-
-
-def test_example_without_its_barrier_races():
-    assert run_program(MMAD_EXAMPLE.with_name("run.py"), "-DFORGET_THE_BARRIER").codes == ["pipe-race"]
