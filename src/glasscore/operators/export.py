@@ -16,11 +16,6 @@ from glasscore.operators.scaffold import TEMPLATES, write_project
 _OPERATORS = {"product": " * ", "sum": " + ", "quotient": " / ", "step": " == "}
 
 
-def default_type(program: Program) -> str:
-    words = (word[:1].upper() + word[1:] for word in program.name.split("_"))
-    return re.sub(r"^\d+", "", "".join(words)).removesuffix("Custom") + "Custom"
-
-
 def export(program: Program, folder: Path, op_type: str) -> None:
     """Writes the whole project or nothing. Raises OperatorError."""
     if not re.fullmatch(r"[A-Z][A-Za-z0-9]*", op_type):

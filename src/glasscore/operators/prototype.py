@@ -13,6 +13,7 @@ from glasscore.operators.faults import fault
 Kind = Literal["required", "optional", "dynamic"]
 MAX_RANK = 25
 _MAX_COMBINATIONS_SHOWN = 12
+_MAX_STEM = 60  # So that the names of an operator's files stay legal
 _ITEM_TYPES: dict[str, tuple[type, Any]] = {  # What is taken, and what it becomes
     "bool": (bool, bool),
     "int": (numbers.Integral, int),
@@ -174,6 +175,13 @@ class Prototype:
 def snake_case(op_type: str) -> str:
     """The name of the operator's files and of its kernel. As with the vendor's tools, Conv2D gives conv2_d."""
     return re.sub(r"(?<=[^A-Z_])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])", "_", op_type).lower()
+
+
+def custom_type(name: str) -> str:
+    """An operator's type for any text: LeakyReluCustom for leaky_relu. The suffix keeps clear of built-in names."""
+    words = "".join(word[0].upper() + word[1:] for word in re.findall(r"[A-Za-z0-9]+", name))
+    stem = words.lstrip("0123456789").removesuffix("Custom")[:_MAX_STEM] or "My"
+    return f"{stem[0].upper()}{stem[1:]}Custom"
 
 
 def _fits(port: Port, combination: int, tensor: TensorSpec, *, exactly: bool) -> bool:

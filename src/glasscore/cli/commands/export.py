@@ -15,10 +15,11 @@ def main(parser: Parser, words: Sequence[str]) -> int:
         parser.error(f"first build it with `glasscore run {arguments.kernel}`, then export its kernel_meta/NAME.json")
 
     from glasscore.dsl import kernel_meta  # Late, since `glasscore --help` imports every command
-    from glasscore.operators.export import default_type, export
+    from glasscore.operators.export import export
+    from glasscore.operators.prototype import custom_type
 
     program, _ = kernel_meta.read(arguments.kernel)
-    op_type = arguments.name or default_type(program)
+    op_type = arguments.name or custom_type(program.name)
     folder = arguments.out or Path(op_type)
     export(program, folder.absolute(), op_type)
     print(f"wrote the operator {op_type} to {folder}")
