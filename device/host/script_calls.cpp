@@ -1,4 +1,6 @@
 // What pyACL needs beyond ACL itself. glasscore/runtime/acl_binding.py calls these.
+#include <cstring>
+
 #include "host/acl_call.h"
 
 using namespace glasscore;
@@ -11,11 +13,12 @@ ACL_FUNC_VISIBILITY void glasscore_acl_called_from(const char* file, uint32_t li
     AclCall::ScriptSite() = Site(file, line);
 }
 
-// Python is about to read these bytes.
-ACL_FUNC_VISIBILITY aclError glasscore_acl_host_reads(const void* data, size_t bytes)
+// A read by Python, which is checked against the streams. `copy` may be null.
+ACL_FUNC_VISIBILITY aclError glasscore_acl_host_reads(const void* data, size_t bytes, void* copy)
 {
     const auto read = [&](AclCall& call) {
         call.process.Use(call.OnHost(), {AddressOf(data), AddressOf(data) + bytes}, Usage::Read);
+        if (copy != nullptr && bytes != 0) std::memcpy(copy, data, bytes);
     };
     return AclCall::Run(read, "the host");
 }

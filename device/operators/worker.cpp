@@ -1,4 +1,6 @@
 // The program that an operator project's host code becomes. It answers glasscore/operators/worker.py.
+#include "operators/worker.h"
+
 #include <execinfo.h>
 #include <link.h>
 #include <unistd.h>
@@ -142,7 +144,7 @@ uint64_t TemplateKeys::Encode(const std::vector<uint64_t>& arguments) const
     return python->Number();
 }
 
-int Serve(const std::vector<tiling::Registration>& structs)
+int ServeRequests(const std::function<std::string(const std::string&, Channel&)>& answer)
 {
     const char* const socket = std::getenv(kSocketVariable);
     if (socket == nullptr) return EXIT_FAILURE;
@@ -150,14 +152,19 @@ int Serve(const std::vector<tiling::Registration>& structs)
     WatchForCrashes();
     try {
         while (true) {
-            const std::string answer = Answer(python->Bytes(), structs);
+            const std::string json = answer(python->Bytes(), *python);
             std::cout.flush();
             std::fflush(stdout);
-            python->Send(answer);
+            python->Send(json);
         }
     } catch (const ChannelClosed&) {
         return EXIT_SUCCESS;
     }
+}
+
+int Serve(const std::vector<tiling::Registration>& structs)
+{
+    return ServeRequests([&](const std::string& request, Channel& /*python*/) { return Answer(request, structs); });
 }
 
 }  // namespace glasscore::operators

@@ -8,6 +8,7 @@ from glasscore.findings import Finding, GlasscoreError, Location
 if TYPE_CHECKING:
     from glasscore.dsl.kernel_meta import load
     from glasscore.models.model import Model, load_model
+    from glasscore.operators.decorator import define_operator
     from glasscore.operators.faults import OperatorError
     from glasscore.operators.operator import Operator, OperatorLaunch, load_operator
     from glasscore.runtime.launch import CompileError, KernelError, KernelWarning, Launch
@@ -29,6 +30,7 @@ __all__ = [
     "OperatorError",
     "OperatorLaunch",
     "compile",
+    "define_operator",
     "load",
     "load_model",
     "load_operator",
@@ -41,6 +43,7 @@ def __getattr__(name: str) -> object:
         raise AttributeError(f"module 'glasscore' has no attribute '{name}'")
     module = "operators.operator" if "operator" in name.lower() else "runtime.module"
     module = "dsl.kernel_meta" if name == "load" else module
+    module = "operators.decorator" if name == "define_operator" else module
     module = "models.model" if "model" in name.lower() else module
     return getattr(import_module(f"glasscore.{module}"), name)
 

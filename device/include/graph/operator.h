@@ -1,4 +1,4 @@
-// A node of a graph, as a parser plugin sees it.
+// A node of a graph, as a parser plugin or a TBE project's op_proto sees it.
 #pragma once
 
 #include <cstdint>
@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <vector>
 
+#include "glasscore/operators/tensor_desc.h"
 #include "graph/ascend_string.h"
 #include "graph/ge_error_codes.h"
 #include "graph/tensor.h"
@@ -60,10 +61,43 @@ struct AttributeValue {
     }
 };
 
+// An input or an output. It has no tensor if it is absent, and any number if it is dynamic.
+struct NodePort {
+    std::string name;
+    bool dynamic;
+    std::vector<ge::Tensor> tensors;
+};
+
+using NodePorts = std::vector<NodePort>;
+
+// Each of these gives null if there is none. The members of a dynamic port x are named x0, x1 and so on.
+inline ge::Tensor* FindTensor(NodePorts& ports, const std::string& name)
+{
+    for (NodePort& port : ports) {
+        for (size_t i = 0; i < port.tensors.size(); i++) {
+            if (name == (port.dynamic ? port.name + std::to_string(i) : port.name)) return &port.tensors[i];
+        }
+    }
+    return nullptr;
+}
+
+inline ge::Tensor* FindTensor(NodePorts& ports, size_t index)
+{
+    for (NodePort& port : ports) {
+        if (index < port.tensors.size()) return &port.tensors[index];
+        const size_t places = port.dynamic ? port.tensors.size() : 1;
+        if (index < places) break;
+        index -= places;
+    }
+    return nullptr;
+}
+
 struct NodeState {
     std::string name;
     std::string type;
     std::map<std::string, AttributeValue> attributes;
+    NodePorts inputs;
+    NodePorts outputs;
 };
 
 }  // namespace glasscore::operators
@@ -121,9 +155,95 @@ public:
         return SetAttr(name, std::vector<int64_t>(values));
     }
 
+    TensorDesc GetInputDesc(uint32_t index) const { return Describe(FindTensor(state_->inputs, index)); }
+    TensorDesc GetOutputDesc(uint32_t index) const { return Describe(FindTensor(state_->outputs, index)); }
+    TensorDesc GetInputDesc(const std::string& name) const { return Describe(FindTensor(state_->inputs, name)); }
+    TensorDesc GetOutputDesc(const std::string& name) const { return Describe(FindTensor(state_->outputs, name)); }
+    TensorDesc GetInputDescByName(const char* name) const { return GetInputDesc(name); }
+    TensorDesc GetOutputDescByName(const char* name) const { return GetOutputDesc(name); }
+
+    TensorDesc GetDynamicInputDesc(const std::string& name, uint32_t index) const
+    {
+        return GetInputDesc(name + std::to_string(index));
+    }
+
+    TensorDesc GetDynamicOutputDesc(const std::string& name, uint32_t index) const
+    {
+        return GetOutputDesc(name + std::to_string(index));
+    }
+
+    int32_t GetDynamicInputNum(const std::string& name) const { return Count(state_->inputs, name); }
+    int32_t GetDynamicOutputNum(const std::string& name) const { return Count(state_->outputs, name); }
+    size_t GetInputsSize() const { return static_cast<size_t>(Count(state_->inputs)); }
+    size_t GetOutputsSize() const { return static_cast<size_t>(Count(state_->outputs)); }
+
+    graphStatus TryGetInputDesc(const std::string& name, TensorDesc& description) const
+    {
+        if (FindTensor(state_->inputs, name) == nullptr) return GRAPH_FAILED;
+        description = GetInputDesc(name);
+        return GRAPH_SUCCESS;
+    }
+
+    // Only an input that the op-info marks with valueDepend has its data.
+    graphStatus GetInputConstData(const std::string& name, Tensor& data) const
+    {
+        const Tensor* const tensor = FindTensor(state_->inputs, name);
+        if (tensor == nullptr || tensor->GetSize() == 0) return GRAPH_FAILED;
+        data = *tensor;
+        return GRAPH_SUCCESS;
+    }
+
+    graphStatus UpdateInputDesc(const std::string& name, const TensorDesc& description)
+    {
+        return Update(FindTensor(state_->inputs, name), description);
+    }
+
+    graphStatus UpdateOutputDesc(const std::string& name, const TensorDesc& description)
+    {
+        return Update(FindTensor(state_->outputs, name), description);
+    }
+
+    graphStatus UpdateDynamicOutputDesc(const std::string& name, uint32_t index, const TensorDesc& description)
+    {
+        return UpdateOutputDesc(name + std::to_string(index), description);
+    }
+
     glasscore::operators::NodeState& GlasscoreState() const { return *state_; }
 
+protected:
+    template <typename T>
+    void GlasscoreSetDefault(const std::string& name, const T& value)
+    {
+        SetAttr(name, value);
+    }
+
+    template <typename T>
+    T GlasscoreAttribute(const std::string& name) const
+    {
+        T value{};
+        GetAttr(name, value);
+        return value;
+    }
+
 private:
+    static TensorDesc Describe(const Tensor* tensor)
+    {
+        return tensor != nullptr ? tensor->GetTensorDesc() : TensorDesc();
+    }
+
+    static graphStatus Update(Tensor* tensor, const TensorDesc& description)
+    {
+        return tensor != nullptr ? tensor->SetTensorDesc(description) : GRAPH_FAILED;
+    }
+
+    // The tensors of the port with this name, or of every port.
+    static int32_t Count(const glasscore::operators::NodePorts& ports, const std::string& name = "")
+    {
+        size_t count = 0;
+        for (const auto& port : ports) count += name.empty() || port.name == name ? port.tensors.size() : 0;
+        return static_cast<int32_t>(count);
+    }
+
     std::shared_ptr<glasscore::operators::NodeState> state_ = std::make_shared<glasscore::operators::NodeState>();
 };
 

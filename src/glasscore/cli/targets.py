@@ -8,6 +8,7 @@ from pathlib import Path
 
 from glasscore.cli.report import Report
 from glasscore.findings import Finding, GlasscoreError, review
+from glasscore.frameworks.adapters import STARTUP_DIR
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.process import Child, Outcome, run_program
 from glasscore.sdk import DROP_IN_DIR
@@ -42,7 +43,7 @@ def run_targets(
 
 
 def _run_script(script: Path, options: RunOptions, arguments: Sequence[str]) -> Outcome:
-    search_path = os.pathsep.join(filter(None, (str(DROP_IN_DIR), os.environ.get("PYTHONPATH"))))
+    search_path = os.pathsep.join(filter(None, (str(STARTUP_DIR), str(DROP_IN_DIR), os.environ.get("PYTHONPATH"))))
     # Unbuffered, so that a time-out or a crash loses nothing that it printed.
     command = [sys.executable, "-u", str(script.absolute()), *arguments]
     return run_program(command, options, Child(environment={**os.environ, "PYTHONPATH": search_path}))

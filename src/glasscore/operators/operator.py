@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -17,7 +17,7 @@ from glasscore.operators.execution import Array, Arrays, Executor
 from glasscore.operators.faults import OperatorError, fault
 from glasscore.operators.plan import Implementation, Plan
 from glasscore.operators.prototype import Call, Operands, Port, TensorSpec
-from glasscore.operators.registry import sources_in
+from glasscore.operators.registry import Operators, has_op_info, sources_in
 from glasscore.runtime.launch import CompileError, KernelError, Launch
 from glasscore.runtime.module import StrPath, choose_options, review_build
 from glasscore.runtime.options import RunOptions
@@ -46,25 +46,42 @@ def load_operator(
     include_dirs: StrPath | Iterable[StrPath] = (),
     **options: Any,
 ) -> "Operator":
-    """Builds the host code of an operator project or an installed package. Kernels are built when a call needs them.
+    """Loads an operator project, an installed package or a folder with op-info. Calls build the kernels they need.
 
     `name` is the operator's type, for a project that has several. The chip is by default one that the project
     declares. The other options are those of `glasscore.compile`. Raises CompileError and OperatorError.
     """
     with _recording_failure():
-        sources = sources_in(Path(os.fspath(folder)).absolute())
-        if soc is None and not is_recording():
-            soc = next((chip.name for chip in sources.declared_chips()), None)
-        if options.get("auto_sync") is not None:
-            sources = sources.without_auto_sync_setting()
-        chosen = choose_options(defines, include_dirs, soc=soc, **options)
-        operators = load_project(sources, chosen)
+        path = Path(os.fspath(folder)).absolute()
+        load = partial(_load_declared, name) if has_op_info(path) else _load_defined
+        operators, chosen = load(path, soc, partial(choose_options, defines, include_dirs, **options))
         if name is None and len(operators) == 1:
             (name,) = operators
         if name is None or name not in operators:
             problem = "has several operators" if name is None else f"has no operator named {name}"
             raise fault("usage", f"{folder} {problem}", f"give name= one of {', '.join(operators)}")
         return Operator(operators[name](), chosen)
+
+
+def _load_defined(folder: Path, soc: str | None, choose: "partial[RunOptions]") -> tuple[Operators, RunOptions]:
+    sources = sources_in(folder)
+    if soc is None and not is_recording():
+        soc = next((chip.name for chip in sources.declared_chips()), None)
+    if choose.keywords.get("auto_sync") is not None:
+        sources = sources.without_auto_sync_setting()
+    options = choose(soc=soc)
+    return load_project(sources, options), options
+
+
+def _load_declared(
+    name: str | None, folder: Path, soc: str | None, choose: "partial[RunOptions]"
+) -> tuple[Operators, RunOptions]:
+    from glasscore.operators.op_info.project import declared_chip, load_op_info
+
+    if soc is None and not is_recording() and (chip := declared_chip(folder, name)):
+        soc = chip.name
+    options = choose(soc=soc)
+    return load_op_info(folder, options), options
 
 
 class Operator:

@@ -49,6 +49,11 @@ class Package:
         except (ValueError, LookupError, TypeError):
             raise _damaged(folder) from None
 
+    @property
+    def has_op_defs(self) -> bool:
+        """Otherwise op-info files declare its operators."""
+        return not self.manifest.get("op_info")
+
     def sources(self) -> Sources:
         """The author's own files while they are as they were, so that findings name them. Otherwise the copies."""
         try:

@@ -9,6 +9,7 @@ from pathlib import Path
 from glasscore.operators.ascendc.project import load_project
 from glasscore.operators.ascendc.sources import Sources
 from glasscore.operators.faults import fault
+from glasscore.operators.op_info.layout import Layout
 from glasscore.operators.packages import Package
 from glasscore.operators.plan import Implementation
 from glasscore.runtime.options import RunOptions
@@ -39,17 +40,39 @@ class Registry:
     def _search(self, op_type: str, folders: Sequence[Path]) -> Implementation:
         for folder in folders:
             package = Package.read(folder)
-            if package and op_type in package.operators:
-                if folder not in self._packages:
-                    self._packages[folder] = load_project(package.sources(), self.options)
+            if package and op_type not in package.operators:
+                continue
+            if folder not in self._packages:
+                self._packages[folder] = self._load(folder, package)
+            if op_type in self._packages[folder]:
                 return self._packages[folder][op_type]()
         # By name, since the library is written with this package's own parts.
         built_in: Implementation | None = import_module("glasscore.models.library").built_in(op_type, self.options)
         if built_in:
             return built_in
         searched = ", ".join(map(str, folders)) or "nowhere: no package is installed"
-        advice = f"install its package, or add the package's folder to ASCEND_CUSTOM_OPP_PATH; looked in {searched}"
+        advice = f"install its package, or add its folder to ASCEND_CUSTOM_OPP_PATH; looked in {searched}"
         raise fault("bad-operator", f"no installed package that glasscore built has the operator {op_type}", advice)
+
+    def _load(self, place: Path, package: Package | None) -> Operators:
+        """The DSL is imported only where it is needed, so that an aclnn call starts quickly."""
+        if package and package.has_op_defs:
+            return load_project(package.sources(), self.options)
+        if place.suffix == ".py" and place.is_file():
+            from glasscore.operators.decorator import load_definitions
+
+            return load_definitions(place, self.options)
+        if has_op_info(place):
+            from glasscore.operators.op_info.project import load_op_info
+
+            return load_op_info(place, self.options)
+        return {}
+
+
+def has_op_info(folder: Path) -> bool:
+    """Whether op-info files, and not OpDefs, declare its operators. Raises OperatorError."""
+    package = Package.read(folder)
+    return not package.has_op_defs if package else bool(Layout(folder).declarations())
 
 
 def sources_in(folder: Path) -> Sources:
@@ -59,7 +82,7 @@ def sources_in(folder: Path) -> Sources:
 
 
 def vendor_folders() -> list[Path]:
-    """The installed packages, in order of priority."""
+    """The installed packages, folders with op-info and files of `define_operator`, in order of priority."""
     custom = [Path(folder) for folder in os.environ.get("ASCEND_CUSTOM_OPP_PATH", "").split(os.pathsep) if folder]
     return list(dict.fromkeys(folder.absolute() for folder in (*custom, *_default_vendors())))
 

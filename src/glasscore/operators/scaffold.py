@@ -1,8 +1,9 @@
-"""Writes the files of a new Ascend C operator project, as `msopgen gen -lan cpp` does."""
+"""Writes the files of a new operator project, as `msopgen gen` does."""
 
+import keyword
 import math
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from glasscore.operators.faults import fault
 from glasscore.operators.prototype import Attribute, Prototype, snake_case
 
 TEMPLATES = Path(__file__).with_name("templates")
+_NAMES_IN_IMPL = ("dsl", "tvm", "inputs", "kernel_name", "list", "tuple")
 
 
 def write_project(
@@ -25,8 +27,7 @@ def write_project(
         for place, template in _operator_files(snake_case(prototype.type)):
             values = {"op": prototype, "name": snake_case(prototype.type), "units": units}
             texts[place] = environment.get_template(template).render(values, parameters=_parameters(prototype))
-    for place in (place for place in texts if (folder / place).exists()):
-        raise fault("usage", f"{folder / place} is there already", "remove it, or choose another folder with -out")
+    _refuse_to_overwrite(folder, texts)
     for template in environment.list_templates(filter_func=lambda name: name.startswith("project/")):
         place = template.removeprefix("project/").removesuffix(".jinja")
         if not (folder / place).exists():
@@ -34,7 +35,42 @@ def write_project(
                 units=units, aclnn_only=aclnn_only, install_path=_install_path()
             )
         elif not adding:
-            raise fault("usage", f"{folder} has a project already", "add to it with -m 1, or choose another with -out")
+            raise _has_a_project(folder)
+    _write(folder, texts)
+
+
+def write_tbe_project(folder: Path, prototypes: Sequence[Prototype], units: Sequence[str], *, adding: bool) -> None:
+    """Overwrites nothing. Raises OperatorError."""
+    environment = _environment()
+    texts: dict[str, str] = {}
+    for prototype in prototypes:
+        name = snake_case(prototype.type)
+        files = {
+            f"op_proto/{name}.h": "op_proto.h",
+            f"op_proto/{name}.cc": "op_proto.cc",
+            f"tbe/impl/{name}.py": "impl.py",
+        }
+        files |= {f"tbe/op_info_cfg/ai_core/{unit}/{name}.ini": "op_info.ini" for unit in units}
+        values = {"op": prototype, "name": name, "arguments": _python_parameters(prototype)}
+        texts |= {place: environment.get_template(f"tbe/{file}.jinja").render(values) for place, file in files.items()}
+    _refuse_to_overwrite(folder, texts)
+    if not (folder / "build.sh").exists():
+        texts["build.sh"] = environment.get_template("tbe/build.sh.jinja").render()
+    elif not adding:
+        raise _has_a_project(folder)
+    _write(folder, texts)
+
+
+def _refuse_to_overwrite(folder: Path, places: Iterable[str]) -> None:
+    for place in (place for place in places if (folder / place).exists()):
+        raise fault("usage", f"{folder / place} is there already", "remove it, or choose another folder with -out")
+
+
+def _has_a_project(folder: Path) -> Exception:
+    return fault("usage", f"{folder} has a project already", "add to it with -m 1, or choose another with -out")
+
+
+def _write(folder: Path, texts: Mapping[str, str]) -> None:
     for place, text in texts.items():
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         (folder / place).write_text(text, encoding="utf-8")
@@ -59,6 +95,7 @@ def _environment() -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     environment.filters |= {"dtype": lambda name: f"ge::{DATA_TYPES[name].constant}", "setter": _setter}
+    environment.filters |= {"literal": _literal, "type_name": _type_name}
     return environment
 
 
@@ -80,10 +117,24 @@ def _install_path() -> str:
     )
 
 
+def _python_parameters(prototype: Prototype) -> list[str]:
+    """An output may have an input's name, and any name may be one of Python's keywords."""
+    names: list[str] = []
+    ports = (port.name for port in (*prototype.inputs, *prototype.outputs))
+    for name in (*ports, *(each.name for each in prototype.attributes)):
+        while name in (*names, *_NAMES_IN_IMPL) or keyword.iskeyword(name):
+            name += "_"
+        names.append(name)
+    return names
+
+
+def _type_name(attribute: Attribute) -> str:
+    return attribute.type.title().replace("_", "")
+
+
 def _setter(attribute: Attribute) -> str:
     """As in `ListInt({1, 2})`."""
-    method = attribute.type.title().replace("_", "")
-    return f"{method}({'' if attribute.default is None else _literal(attribute.default)})"
+    return f"{_type_name(attribute)}({'' if attribute.default is None else _literal(attribute.default)})"
 
 
 def _literal(value: Any) -> str:

@@ -11,7 +11,10 @@ from glasscore.projects.workspace import Workspace
 
 Check = Literal["passed", "failed", "unchecked"]
 
-WITHOUT_TORCH_NPU = "run its kernel from Python with glasscore.compile, which takes PyTorch's CPU tensors"
+WITHOUT_TORCH_NPU = (
+    "call the operator on CPU tensors through glasscore.frameworks (to_torch, to_tensorflow or to_mindspore), "
+    "or its kernel through glasscore.compile"
+)
 _VENDOR_MODULES = ("torch_npu", "torchair", "npu_bridge", "npu_device", "op_test_frame", "ais_bench", "aclruntime")
 _VENDOR_COMMANDS = ("msprof", "atc", "aoe", "opc", "msopst", "msopgen", "mssanitizer", "msdebug", "msobjdump")
 _CHECKING_SCRIPT = re.compile(r"(?i)verif|check|compar|test")

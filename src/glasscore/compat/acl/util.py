@@ -8,7 +8,7 @@ from typing import Any
 
 from glasscore.runtime.acl_binding import Pointer, Size, bind
 
-_host_reads = bind("glasscore_acl_host_reads", Pointer, Size)
+_host_reads = bind("glasscore_acl_host_reads", Pointer, Size, Pointer)
 _threads: dict[int, threading.Thread] = {}
 
 
@@ -18,8 +18,9 @@ def bytes_to_ptr(data: bytes) -> int:
 
 
 def ptr_to_bytes(pointer: int, size: int) -> bytes:
-    _host_reads(pointer, size)
-    return ctypes.string_at(pointer, size)
+    copy = ctypes.create_string_buffer(size)
+    _host_reads(pointer, size, ctypes.addressof(copy))
+    return copy.raw
 
 
 def numpy_to_ptr(array: Any) -> int:
@@ -37,10 +38,10 @@ def ptr_to_numpy(pointer: int, shape: Sequence[int], type_number: int) -> Any:
     """A view of the memory. `type_number` is NumPy's own, as in `dtype.num`."""
     import numpy as np
 
-    dtype = {np.dtype(code).num: np.dtype(code) for code in "?bBhHiIlLqQefdFD"}[type_number]
+    dtype = {int(np.dtype(code).num): np.dtype(code) for code in "?bBhHiIlLqQefdFD"}[type_number]
     size = math.prod(shape) * dtype.itemsize
-    _host_reads(pointer, size)
-    return np.frombuffer((ctypes.c_uint8 * size).from_address(pointer), dtype).reshape(shape)
+    _host_reads(pointer, size, None)
+    return np.frombuffer(memoryview((ctypes.c_uint8 * size).from_address(pointer)), dtype).reshape(shape)
 
 
 def start_thread(function: Callable[[Any], object], arguments: Any) -> tuple[int, int]:

@@ -10,7 +10,7 @@ from glasscore.chips import find_chip
 from glasscore.operators.ascendc.sources import unit_of
 from glasscore.operators.descriptions import read_descriptions
 from glasscore.operators.faults import fault
-from glasscore.operators.scaffold import write_project
+from glasscore.operators.scaffold import write_project, write_tbe_project
 
 _FRAMEWORKS = ("tf", "tensorflow", "pytorch", "onnx", "caffe", "ms", "mindspore", "aclnn")
 
@@ -32,7 +32,7 @@ def _parser() -> ArgumentParser:
     add("-i", "--input", type=Path, required=True, help="the operators, in JSON")
     add("-c", "--compute_unit", required=True, help="such as ai_core-Ascend910B1; several are separated by commas")
     add("-f", "--framework", type=str.lower, choices=_FRAMEWORKS, default="tf")
-    add("-lan", "--language", type=str.lower, choices=("py", "cpp"), default="py", help="cpp for Ascend C")
+    add("-lan", "--language", type=str.lower, choices=("py", "cpp"), default="py", help="py for TBE, cpp for Ascend C")
     add("-out", "--output", type=Path, default=Path(), help="the project's folder")
     add("-m", "--mode", type=int, choices=(0, 1), default=0, help="1 adds to a project")
     add("-op", "--operator", help="the one operator to take from the file")
@@ -52,11 +52,11 @@ def _generate(arguments: Namespace) -> None:
     if not chosen:
         known = ", ".join(prototype.type for prototype in prototypes)
         raise fault("usage", f"{arguments.input} does not describe {arguments.operator}", f"it describes {known}")
-    if arguments.language != "cpp":
-        raise fault("unsupported", "glasscore's msopgen does not make TBE projects", "for Ascend C, add -lan cpp")
-    write_project(
-        arguments.output, chosen, units, adding=arguments.mode == 1, aclnn_only=arguments.framework == "aclnn"
-    )
+    adding = arguments.mode == 1
+    if arguments.language == "py":
+        write_tbe_project(arguments.output, chosen, units, adding=adding)
+    else:
+        write_project(arguments.output, chosen, units, adding=adding, aclnn_only=arguments.framework == "aclnn")
     print(f"msopgen: wrote {', '.join(prototype.type for prototype in chosen)} to {arguments.output}")
 
 
