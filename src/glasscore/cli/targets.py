@@ -43,10 +43,16 @@ def run_targets(
 
 
 def _run_script(script: Path, options: RunOptions, arguments: Sequence[str]) -> Outcome:
-    search_path = os.pathsep.join(filter(None, (str(STARTUP_DIR), str(DROP_IN_DIR), os.environ.get("PYTHONPATH"))))
+    from glasscore.sdk.environment import Variables
+    from glasscore.sdk.tree import shared_tree
+
+    # The commands and the installed operators, but not the libraries, which a framework would take for a real CANN.
+    root = shared_tree()
+    folders = {"PATH": str(root / "bin"), "PYTHONPATH": f"{STARTUP_DIR}{os.pathsep}{DROP_IN_DIR}"}
+    variables = Variables(prepended=folders, defaults={"ASCEND_OPP_PATH": str(root / "opp")})
     # Unbuffered, so that a time-out or a crash loses nothing that it printed.
     command = [sys.executable, "-u", str(script.absolute()), *arguments]
-    return run_program(command, options, Child(environment={**os.environ, "PYTHONPATH": search_path}))
+    return run_program(command, options, Child(environment=variables.applied_to(os.environ)))
 
 
 def _run_model(path: Path, options: RunOptions, arguments: Sequence[str], chosen: Collection[str]) -> Report:
