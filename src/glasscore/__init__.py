@@ -13,9 +13,12 @@ if TYPE_CHECKING:
     from glasscore.operators.operator import Operator, OperatorLaunch, load_operator
     from glasscore.runtime.launch import CompileError, KernelError, KernelWarning, Launch
     from glasscore.runtime.module import Kernel, Module, compile
+    from glasscore.tuning.api import tune
+    from glasscore.tuning.candidates import Candidate, Tuning
 
 __version__ = "0.1.0"
 __all__ = [
+    "Candidate",
     "CompileError",
     "Finding",
     "GlasscoreError",
@@ -29,22 +32,29 @@ __all__ = [
     "Operator",
     "OperatorError",
     "OperatorLaunch",
+    "Tuning",
     "compile",
     "define_operator",
     "load",
     "load_model",
     "load_operator",
+    "tune",
 ]
+_HOMES = {
+    "dsl.kernel_meta": ("load",),
+    "models.model": ("Model", "load_model"),
+    "operators.decorator": ("define_operator",),
+    "operators.operator": ("Operator", "OperatorError", "OperatorLaunch", "load_operator"),
+    "tuning.api": ("tune",),
+    "tuning.candidates": ("Candidate", "Tuning"),
+}
 
 
 def __getattr__(name: str) -> object:
     """Imports NumPy only when it is needed: the command line starts through this module too."""
     if name not in __all__:
         raise AttributeError(f"module 'glasscore' has no attribute '{name}'")
-    module = "operators.operator" if "operator" in name.lower() else "runtime.module"
-    module = "dsl.kernel_meta" if name == "load" else module
-    module = "operators.decorator" if name == "define_operator" else module
-    module = "models.model" if "model" in name.lower() else module
+    module = next((home for home, names in _HOMES.items() if name in names), "runtime.module")
     return getattr(import_module(f"glasscore.{module}"), name)
 
 

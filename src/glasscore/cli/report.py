@@ -71,8 +71,8 @@ class Report:
         codes = [finding.code for finding in self.findings if finding.severity != "note" and has_example(finding.code)]
         if codes:
             print(f"For the rule and an example, run `glasscore explain {codes[0]}`.", file=sys.stderr)
-        if estimate := self._estimate():
-            print(f"glasscore: {estimate}", file=sys.stderr)
+        if remark := self._remark():
+            print(f"glasscore: {remark}", file=sys.stderr)
         style = "passed" if self.status == Status.PASSED else "error"
         word = self.status.name.lower()
         if self.status == Status.PASSED and self.project and self.project["check"] == "unchecked":
@@ -80,7 +80,7 @@ class Report:
         status = paint(word, style, wants_colour(sys.stderr))
         print(f"glasscore: {status} on {self._setting(self.options)}: {self._tally()}", file=sys.stderr)
 
-    def _estimate(self) -> str:
+    def _remark(self) -> str:
         return estimate_line(self.launches)
 
     def _setting(self, options: RunOptions) -> str:
@@ -105,14 +105,16 @@ class Report:
 class JobsReport(Report):
     """Of a command that runs many jobs, and no program of its own."""
 
+    verdict: Status = Status.PASSED  # Of the jobs
+    lines: list[str] = field(default_factory=list)  # They follow the findings
     summary: str = ""
 
     @property
     def status(self) -> Status:
-        return Status.of(self.findings)
+        return self.verdict or Status.of(self.findings)
 
-    def _estimate(self) -> str:
-        return ""
+    def _remark(self) -> str:
+        return "\n".join(self.lines)
 
     def _tally(self) -> str:
         return ", ".join([self.summary, *tally(None, self.findings, self.silenced)])

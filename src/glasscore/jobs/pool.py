@@ -37,10 +37,6 @@ class Pool(ABC):
         for _ in range(running):
             yield self._next_result()
 
-    def run_one(self, job: object) -> Result:
-        ((_, result),) = self.run([job])
-        return result
-
     @abstractmethod
     def close(self) -> None: ...
 

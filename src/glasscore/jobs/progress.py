@@ -15,10 +15,7 @@ class Progress:
         self._redraws = sys.stderr.isatty()
         self._last_line = time.monotonic()
 
-    def __enter__(self) -> "Progress":
-        return self
-
-    def __exit__(self, *exception: object) -> None:
+    def erase(self) -> None:
         if self._shown and self._redraws:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 

@@ -1,0 +1,17 @@
+"""How a request is refused."""
+
+from collections.abc import Iterable
+
+from glasscore.findings import Finding, GlasscoreError, Location
+
+
+def usage(message: str, advice: str = "", locations: Iterable[Location] = ()) -> GlasscoreError:
+    return GlasscoreError([Finding("usage", "error", message, advice, tuple(locations), fatal=True)])
+
+
+def require_known(given: Iterable[str], known: Iterable[str], what: str) -> None:
+    """`what` is as in "Add has no input"."""
+    names = list(known)
+    for name in given:
+        if name not in names:
+            raise usage(f"{what} named {name}", f"there are {', '.join(names)}" if names else "there are none")

@@ -1,0 +1,131 @@
+import json
+import os
+import signal
+import time
+
+import pytest
+from harness import ROOT
+
+from glasscore.cli import main
+from glasscore.findings import GlasscoreError, Status
+from glasscore.jobs.cluster import ClusterPool
+from glasscore.jobs.journal import Journal
+from glasscore.jobs.pool import ProcessPool
+from glasscore.jobs.result import Result
+
+ADD = ROOT / "examples" / "add" / "add.asc"
+
+
+def make_work():
+    """A closure, so that it goes to a cluster by value."""
+
+    def work(job):
+        print(f"doing {job}")
+        if job == "crash":
+            os.kill(os.getpid(), signal.SIGKILL)
+        if job == "exit":
+            os._exit(7)
+        if job == "hang":
+            time.sleep(1000)
+        if job == "raise":
+            raise KeyError("oops")
+        if isinstance(job, os.PathLike) and not job.exists():
+            job.touch()
+            os.kill(os.getppid(), signal.SIGKILL)  # The cluster's worker that runs this job
+            time.sleep(1000)
+        return Result(Status.PASSED)
+
+    return work
+
+
+def outcomes(pool, jobs):
+    with pool:
+        return {job: ([f.code for f in result.findings], result.output) for job, result in pool.run(jobs)}
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    import distributed
+
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **settings) as cluster:
+        yield cluster.scheduler_address
+
+
+def test_a_crash_or_a_hang_costs_only_its_own_job():
+    codes = {"hang": ["timeout"], 1: [], "crash": ["crash"], 2: [], "exit": ["crash"], "raise": ["crash"], 3: []}
+    assert outcomes(ProcessPool(make_work(), 2, 3), codes) == {job: (c, f"doing {job}\n") for job, c in codes.items()}
+
+
+def test_a_worker_that_is_killed_while_idle_costs_nothing():
+    with ProcessPool(lambda _: Result(Status.PASSED, details={"pid": os.getpid()}), 1, 0) as pool:
+        for _, result in pool.run(range(3)):
+            os.kill(result.details["pid"], signal.SIGKILL)
+            os.waitid(os.P_PID, result.details["pid"], os.WEXITED | os.WNOWAIT)
+
+
+def test_a_cluster_outlives_a_crash_and_the_death_of_a_worker(cluster, tmp_path):
+    codes = {1: [], "crash": ["crash"], tmp_path / "killed": [], 2: []}
+    found = outcomes(ClusterPool(make_work(), cluster, 120), codes)
+    assert {job: each for job, (each, _) in found.items()} == codes
+    assert (tmp_path / "killed").exists()
+
+
+def test_run_each_on_a_cluster(cluster, capsys):
+    assert main(["run", "--each", str(ADD), "missing.asc", "--scheduler", cluster]) == Status.REJECTED
+    lines = {line["target"]: line for line in map(json.loads, capsys.readouterr().out.splitlines())}
+    assert {target: line["status"] for target, line in lines.items()} == {str(ADD): "passed", "missing.asc": "rejected"}
+    assert lines[str(ADD)]["output"].startswith("PASS")
+
+
+def test_test_and_tune_on_a_cluster(cluster, tmp_path):
+    folder = ROOT / "tests" / "testing"
+    words = [str(folder / "scale"), f"--reference={folder}/functions.py:scale", "--dtype=float32", "--shape=4096"]
+    assert main(["test", *words, "--attr=fault=second-tile", "--scheduler", cluster]) == Status.FAILED
+    assert main(["tune", *words, "--vary=tile=64,128", f"--results={tmp_path}/r", "--scheduler", cluster]) == 0
+
+
+def test_run_each_resumes_only_what_has_not_changed(tmp_path, monkeypatch):
+    scripts = {"good": "print('ran')", "bad": "raise SystemExit(3)", "crash": "import os; os.abort()"}
+    monkeypatch.chdir(tmp_path)
+    for name, text in scripts.items():
+        (tmp_path / name).mkdir()
+        (tmp_path / name / "job.py").write_text(text)
+    words = ["run", "--each", *(f"{name}/job.py" for name in scripts), "--json", "jobs.jsonl"]
+
+    def lines():
+        return [(line["target"], line["status"]) for line in map(json.loads, (tmp_path / "jobs.jsonl").open())]
+
+    assert main(words) == Status.FAILED
+    first = lines()
+    assert sorted(first) == [("bad/job.py", "failed"), ("crash/job.py", "failed"), ("good/job.py", "passed")]
+    (tmp_path / "bad" / "job.py").write_text("pass")
+    assert main([*words, "--resume"]) == Status.FAILED
+    assert lines() == [*first, ("bad/job.py", "passed")]
+
+
+def test_a_journal_keeps_every_whole_line_wherever_it_is_cut(tmp_path):
+    path = tmp_path / "results"
+    for number in (1, 2):
+        Journal(path).add(Result(Status.PASSED, details={"n": number}))
+    whole = path.read_bytes()
+    for cut in range(whole.index(b"\n") + 1, len(whole) - 1):
+        path.write_bytes(whole[:cut])
+        Journal(path).add(Result(Status.PASSED, details={"n": 3}))
+        assert [each.details["n"] for each in Journal(path).earlier()] == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [
+        ("notes", "not a file"),
+        ('{\n "schema": 1\n}', "not a file"),
+        ("[1]", "not a file"),
+        ('{"schema": 2}', "schema 2"),
+    ],
+)
+def test_a_journal_refuses_other_files(tmp_path, text, complaint):
+    (tmp_path / "file").write_text(text)
+    with pytest.raises(GlasscoreError, match=complaint):
+        Journal(tmp_path / "file")
+    assert (tmp_path / "file").read_text() == text

@@ -1,0 +1,28 @@
+"""References, and a DSL operator."""
+
+import numpy as np
+from tbe import dsl, tvm
+from tbe.common.utils import para_check
+
+
+def scale(x, factor):
+    return x.astype(np.float64) * factor
+
+
+def scale_for_msopst(x, y, factor):
+    return [(x["value"] * factor).astype(y["dtype"])]
+
+
+def log_sum(x, y, axis, kernel_name="log_sum"):
+    para_check.check_dtype(x["dtype"], ("float32",))
+    data = tvm.placeholder(x["shape"], name="data", dtype=x["dtype"])
+    result = dsl.reduce_sum(dsl.vlog(data), axis=axis)
+    dsl.build(dsl.auto_schedule(result), {"name": kernel_name, "tensor_list": [data, result]})
+
+
+def log_sum_reference(x, axis):
+    return np.log(x).sum(axis)
+
+
+def log_max_reference(x, axis):
+    return np.log(x).max(axis)
