@@ -12,7 +12,7 @@ MISTAKES = re.findall(r"\| `([a-z-]+)` \| `glasscore run (\S+) (.+)` \|", COURSE
 
 def test_every_example_and_every_mistake_is_in_the_course():
     folders = {path.parent.name for path in ROOT.glob("examples/*/*.*")}
-    assert {lesson.split("/")[1] for lesson in LESSONS} == folders
+    assert {lesson.split("/")[1] for lesson in LESSONS} == folders - {"resnet18"}  # That needs its weights
     sources = ROOT.glob("examples/*/*.asc")
     macros = {(path.parent.name, macro) for path in sources for macro in re.findall(r"FORGET_\w+", path.read_text())}
     assert {(path.split("/")[1], re.search(r"FORGET_\w+", flags)[0]) for _, path, flags in MISTAKES} == macros
