@@ -68,8 +68,8 @@ int main(int argc, char** argv)
 
     aclTensor *x = Ramp(ACL_FLOAT, 1.0F), *y = Blank(ACL_FLOAT);
     if (argc > 1) {
-        std::printf("status %d\n",
-                    aclnnAffineV1GetWorkspaceSize(x, nullptr, 2, argv[1], y, &size, &executor));  // <- call
+        const int status = aclnnAffineV1GetWorkspaceSize(x, nullptr, 2, argv[1], y, &size, &executor);  // <- call
+        std::printf("status %d\n", status);
         return 0;
     }
     Expect(aclnnAffineGetWorkspaceSize(x, nullptr, 2.5, y, &size, &executor) == OK && size == 0);
