@@ -60,6 +60,14 @@ public:
 
 class OpAICoreDef : public glasscore::operators::Described<OpAICoreDef> {
 public:
+    // A function for the vendor's graph compiler. Their types have changed from release to release.
+    struct Uncalled {
+        template <typename Function>
+        Uncalled(Function /*function*/)
+        {
+        }
+    };
+
     explicit OpAICoreDef(const char* opType) : functions_(&glasscore::operators::FunctionsOf(opType)) {}
 
     OpAICoreDef& SetTiling(gert::OpImplRegisterV2::TilingKernelFunc function)
@@ -82,11 +90,11 @@ public:
     }
 
     OpAICoreDef& LaunchWithZeroEleOutputTensors(bool launch) { return Note("launch_when_empty", launch); }
-    OpAICoreDef& SetOpSelectFormat(optiling::OP_CHECK_FUNC /*function*/) { return Note("selects_formats", true); }
-    OpAICoreDef& SetCheckSupport(optiling::OP_CHECK_FUNC /*function*/) { return *this; }
-    OpAICoreDef& SetOpSupportInfo(optiling::OP_CHECK_FUNC /*function*/) { return *this; }
-    OpAICoreDef& SetOpSpecInfo(optiling::OP_CHECK_FUNC /*function*/) { return *this; }
-    OpAICoreDef& SetParamGeneralize(optiling::PARAM_GENERALIZE_FUNC /*function*/) { return *this; }
+    OpAICoreDef& SetOpSelectFormat(Uncalled /*function*/) { return Note("selects_formats", true); }
+    OpAICoreDef& SetCheckSupport(Uncalled /*function*/) { return *this; }
+    OpAICoreDef& SetOpSupportInfo(Uncalled /*function*/) { return *this; }
+    OpAICoreDef& SetOpSpecInfo(Uncalled /*function*/) { return *this; }
+    OpAICoreDef& SetParamGeneralize(Uncalled /*function*/) { return *this; }
 
     std::deque<OpAICoreConfig> configs;
 
