@@ -53,8 +53,8 @@ private:
             const ByteRange run = ByteRange{address, address + bytes}.Within(operand.valid);
             for (auto at = watched_.lower_bound(run.begin + toHost); at != watched_.end() && *at < run.end + toHost;
                  ++at) {
-                Finding write{"wrong-result", Severity::Note, op.site, Site::None(), "", "", {}, core.Name()};
-                write.Says(op.name);
+                Finding write{"wrong-result", Severity::Note, op.site, Site::None(), op.name, "", {}, core.Name()};
+                write.Also(op.site, "");
                 const std::lock_guard lock(mutex_);
                 lastWrites_.insert_or_assign({*at, core.Index()}, std::move(write));
             }

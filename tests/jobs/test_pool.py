@@ -1,6 +1,8 @@
 import json
 import os
 import signal
+import subprocess
+import sys
 import time
 
 import pytest
@@ -45,11 +47,18 @@ def outcomes(pool, jobs):
 
 @pytest.fixture(scope="module")
 def cluster():
+    """A scheduler in this process, and two workers of their own, all on the loopback address."""
     import distributed
 
-    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "silence_logs": 50}
-    with distributed.LocalCluster(n_workers=1, threads_per_worker=2, **settings) as cluster:
+    settings = {"host": "127.0.0.1", "dashboard_address": "127.0.0.1:0", "protocol": "tcp", "silence_logs": 50}
+    with distributed.LocalCluster(n_workers=0, **settings) as cluster:
+        command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--host=127.0.0.1"]
+        flags = ["--nthreads=1", "--no-nanny", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
+        workers = [subprocess.Popen([*command, *flags], stderr=subprocess.DEVNULL) for _ in range(2)]
         yield cluster.scheduler_address
+        for worker in workers:
+            worker.kill()
+            worker.wait()
 
 
 def test_a_crash_or_a_hang_costs_only_its_own_job():

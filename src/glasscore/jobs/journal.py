@@ -50,7 +50,7 @@ def _read(path: Path) -> Iterator[Json]:
         try:
             line = json.loads(text)
         except ValueError:
-            if text != b"{" and _START.startswith(text[: len(_START)]):  # A kill came in the middle of it
+            if _START.startswith(text[: len(_START)]):  # A kill came in the middle of it
                 continue
             raise _foreign(path) from None
         if not isinstance(line, dict) or not isinstance(line.get("schema"), int):

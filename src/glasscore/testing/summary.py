@@ -1,5 +1,6 @@
 """What a test says besides its findings."""
 
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -56,10 +57,16 @@ def _case_words(case: Case, request: Request) -> Iterator[str]:
     yield from ["--dtype", ",".join(dtypes)]
     yield from by_name("--shape", request.shapes)
     yield from by_name("--size", case.sizes)
-    yield from by_name("--attr", {name: repr(value) for name, value in case.attributes.items()})
+    yield from by_name("--attr", {name: _literal(value, case) for name, value in case.attributes.items()})
     yield from by_name("--range", {name: f"{low!r}..{high!r}" for name, (low, high) in request.ranges.items()})
     constants = {each.name: each.constant for each in case.inputs if each.constant is not None}
     yield from by_name("--value", {name: np.asarray(value).tolist() for name, value in constants.items()})
+
+
+def _literal(value: Any, case: Case) -> str:
+    """A word needs no quotes unless it could be taken for something else."""
+    is_plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z_]+", value)
+    return value if is_plain and value.lower() not in ("true", "false", "none", *case.sizes) else repr(value)
 
 
 def _setting_words(examiner: Examiner) -> Iterator[str]:
