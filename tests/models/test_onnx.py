@@ -54,6 +54,7 @@ def test_movement(tmp_path):
     g.give(g("Gather", turned, np.int64(-1), axis=1), g("Pad", turned, [0, 1, 2, 0, -1, 3], 2.5))
     g.give(g("Concat", "x", normal(4, 1, 10), "x", axis=-2), g("Gather", "x", "picks", axis=1))
     g.give(g("Tile", g("Expand", g("Unsqueeze", "x", [1]), [1, 2, 1, 1]), [1, 1, 2, 1]))
+    g.give(g("Resize", turned, "", np.float32([1, 2, 3])))
     assert_agrees(g, tmp_path, tolerance=0)
 
 
@@ -80,7 +81,7 @@ def test_convolutions_and_pooling(tmp_path, option, tolerance):
 def test_an_image_stays_in_blocks_through_a_gate_on_the_310b(tmp_path):
     g = Graph(x=normal(1, 16, 6, 6))
     x = g("Conv", "x", normal(32, 16, 1, 1) / 4)
-    g.give(g("Concat", g("Mul", x, g("Sigmoid", g("GlobalMaxPool", x))), x, axis=1))
+    g.give(g("Concat", g("Mul", x, g("Sigmoid", g("GlobalMaxPool", x))), x, axis=1), g("Greater", x, 2.0))
     assert_agrees(g, tmp_path, tolerance=1e-2, soc="Ascend310B4")
 
 

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from glasscore.chips import Chip, find_chip
+from glasscore.findings import Finding
 from glasscore.models.recipes import Recipe
 from glasscore.operators.faults import fault
 from glasscore.operators.plan import Argument, Operand, Plan, Step, Workspace
@@ -59,6 +60,7 @@ class OfflineModel:
     is_single_operator: bool = False
     fills: Mapping[Operand, bytes] = field(default_factory=dict)
     shape_ranges: tuple[ShapeRange, ...] = ()  # For each input, then each output; empty for no limits
+    warnings: tuple[Finding, ...] = ()  # Of its conversion. The file does not keep them.
 
     @property
     def weight_bytes(self) -> int:

@@ -28,6 +28,8 @@ class Recipe:
             if path.is_absolute() or ".." in path.parts or "\0" in name:
                 raise ValueError(f"the path {name!r} leaves its folder")
         folders = {str(folder) for name in self.files for folder in PurePosixPath(name).parents}
+        if any(name != os.path.normpath(name) for name in self.files):
+            raise ValueError("a kernel's source has no plain name")
         if not self.sources or not self.files.keys() >= set(self.sources) or folders & {*self.files}:
             raise ValueError("a kernel's sources are incomplete")
 

@@ -51,7 +51,7 @@ def single_operator_model(
         return replace(model, shape_ranges=tuple(shape_ranges))
     plan = operator.plan(call)
     task = Task(prototype.type, Keeper().keep(plan.steps), *own_places(call), Workspace(0, plan.workspace_bytes))
-    return replace(model, tasks=(task,), workspace_bytes=plan.workspace_bytes, fills=plan.fills)
+    return replace(model, tasks=(task,), workspace_bytes=plan.workspace_bytes, fills=plan.fills, warnings=plan.warnings)
 
 
 def find_model(

@@ -11,13 +11,12 @@ from functools import cached_property, reduce
 
 import numpy as np
 
-from glasscore.dsl.api.formats import convert_format
 from glasscore.dsl.ir import dtypes, ops
 from glasscore.dsl.ir.graph import Tensor
 from glasscore.models.folding import Array, constant_tensor, data_of
 from glasscore.operators.faults import fault
 
-LANES = 16
+LANES = 16  # C0, here for every dtype
 HALF_TYPES = ("float16", "bfloat16")
 Shape = tuple[int, ...]
 
@@ -60,7 +59,9 @@ class Term:
     def plain(self) -> Tensor:
         if not self.blocked:
             return self.tensor
-        image = convert_format(self.tensor, "NC1HWC0", "NCHW", [self.shape[self.blocked.index(c)] for c in "NCHW"])
+        n, blocks, h, w, _ = self.tensor.dims
+        padded = ops.reshape(ops.permute(self.tensor, (0, 1, 4, 2, 3)), (n, blocks * LANES, h, w))
+        image = ops.narrow(padded, 1, 0, self.shape[self.blocked.index("C")])
         return ops.permute(image, [*map("NCHW".index, self.blocked)])
 
     def __str__(self) -> str:

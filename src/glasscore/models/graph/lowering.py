@@ -9,7 +9,7 @@ import numpy as np
 from glasscore.dsl.ir import dtypes, ops
 from glasscore.dsl.ir.graph import Tensor
 from glasscore.dsl.program import Program
-from glasscore.findings import GlasscoreError
+from glasscore.findings import Finding, GlasscoreError
 from glasscore.models.folding import data_of
 from glasscore.models.graph.fusion import groups_of
 from glasscore.models.graph.memory import Buffer, place
@@ -74,7 +74,8 @@ def lower(graph: Graph, options: RunOptions, *, half_products: bool, input_forma
     prototype = Prototype(graph.name, tuple(map(Port, graph.inputs)), tuple(map(Port, graph.outputs)))
     inputs = tuple((TensorSpec(value.shape, value.dtype, input_format),) for value in graph.inputs.values())
     outputs = tuple((TensorSpec(value.shape, value.dtype, "ND"),) for value in graph.outputs.values())
-    return OfflineModel(options.chip.name, prototype, Call(inputs, (), outputs), tasks, workspace_bytes)
+    call, warnings = Call(inputs, (), outputs), tuple(scheduler.warnings)
+    return OfflineModel(options.chip.name, prototype, call, tasks, workspace_bytes, warnings=warnings)
 
 
 def _title(nodes: Sequence[Node]) -> str:
@@ -90,6 +91,7 @@ class _Scheduler:
     def __init__(self, graph: Graph, options: RunOptions, half_products: bool) -> None:
         self._options, self._half_products = options, half_products
         self._readers, self._results = readers_of(graph.nodes), set(graph.outputs.values())
+        self.warnings: list[Finding] = []
         self._storage: dict[Value, _Storage] = {}
 
     def storage_of(self, value: Value) -> _Storage:
@@ -97,6 +99,7 @@ class _Scheduler:
 
     def custom(self, node: Node) -> _Work:
         plan = node.operator.plan(node.call())
+        self.warnings += plan.warnings
         fills = [self._filling(operand, node.outputs[operand.port], item) for operand, item in plan.fills.items()]
         return _Work(_title([node]), node.inputs, node.outputs, plan.workspace_bytes, steps=[*fills, *plan.steps])
 

@@ -33,7 +33,8 @@ class Value:
 
     def term(self) -> Term:
         """A new one each time."""
-        return Term(placeholder(self.shape, self.dtype), self.shape) if self.data is None else Term.constant(self.data)
+        unknown = placeholder(self.shape, self.dtype)  # It refuses a dtype that the DSL lacks
+        return Term(unknown, self.shape) if self.data is None else Term.constant(self.data)
 
 
 @dataclass(eq=False)

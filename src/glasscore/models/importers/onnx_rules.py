@@ -363,3 +363,29 @@ def pad(
     for at, axis in enumerate(numbers_of(axes, "axes") if axes else range(x.ndim)):
         widths[axis] = pads[at], pads[at + len(pads) // 2]
     return site.op("PadV2", x, [*itertools.chain(*widths)], filler or value)
+
+
+@rule("Resize")
+def resize(
+    site: Site,
+    x: Value,
+    *given: Value | None,
+    mode: str = "nearest",
+    coordinate_transformation_mode: str = "half_pixel",
+    nearest_mode: str = "round_prefer_floor",
+    cubic_coeff_a: float = -0.75,
+    exclude_outside: int = 0,
+    extrapolation_value: float = 0,
+) -> Value:
+    """Only where it repeats each element, as in the networks that detect objects."""
+    scales, sizes = [*given[1:], None][:2] if site.node.version > 10 else (given[0], None)
+    if sizes and sizes.size:
+        factors = [size / extent for size, extent in zip(numbers_of(sizes, "sizes"), x.shape, strict=True)]
+    else:
+        factors = numbers_of(scales, "scales") if scales else []
+    centred = coordinate_transformation_mode in ("half_pixel", "pytorch_half_pixel") and nearest_mode.startswith("round")
+    repeats = centred or (coordinate_transformation_mode, nearest_mode) == ("asymmetric", "floor")
+    unless(mode == "nearest" and repeats and all(each % 1 == 0 for each in factors), "but where it repeats each element")
+    pairs = list(zip(x.shape, map(int, factors), strict=True))
+    spaced = _reshaped(site, x, [each for extent in x.shape for each in (extent, 1)])
+    return _reshaped(site, site.op("Expand", spaced, [*itertools.chain(*pairs)]), [*map(math.prod, pairs)])

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NoReturn
 
 from glasscore.chips import find_chip
-from glasscore.findings import Finding, GlasscoreError, review
+from glasscore.findings import Finding, GlasscoreError, Status, review
 from glasscore.models.offline import OfflineModel
 from glasscore.models.om_file import write_model
 from glasscore.models.single_operators import Mismatch, call_of, single_operator_model
@@ -54,11 +54,11 @@ def main(words: Sequence[str]) -> int:
     print("ATC start working now, please wait for a moment.", flush=True)
     convert = _single_operators if arguments.singleop else _whole_model
     models = convert(arguments, registry)
-    # Nothing is written unless all of it converts.
-    found = (
-        warning for model in models.values() if not model.is_open for warning in model.plan(registry.options).warnings
-    )
-    report(review(dict.fromkeys(found), strict=False)[0])
+    found = dict.fromkeys(warning for model in models.values() for warning in model.warnings)
+    standing, _ = review(found, strict=registry.options.strict)
+    if Status.of(standing) != Status.PASSED:
+        raise GlasscoreError(standing)
+    report(standing)
     for path, model in models.items():
         path.parent.mkdir(parents=True, exist_ok=True)
         write_model(model, path)
