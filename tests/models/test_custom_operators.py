@@ -72,9 +72,11 @@ def test_a_model_keeps_its_plugged_and_overriding_operators_when_they_are_gone(t
     path = convert(g.model(), tmp_path)
     gone = ramp.rename(tmp_path / "gone")
     try:
-        ramped, negated = load(path)(**g.inputs)
+        model = load(path)
     finally:
         gone.rename(ramp)
+    ramped, negated = model(**g.inputs)
+    assert [launch.kernel for launch in model.last_launches] == ["ramp", "MemSet__kernel0", "neg", "Neg__Neg2"]
     np.testing.assert_allclose(ramped, g.inputs["x"] + 100.25 * np.arange(16), rtol=1e-6)
     np.testing.assert_array_equal(negated, [-1, -2])  # The custom Neg lists no int32
 

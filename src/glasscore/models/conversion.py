@@ -1,5 +1,6 @@
 """From a framework's file to an offline model."""
 
+import contextlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -16,7 +17,7 @@ from glasscore.models.library.catalog import BUILT_INS, BuiltInOperator
 from glasscore.models.offline import OfflineModel
 from glasscore.operators.faults import OperatorError, fault
 from glasscore.operators.plan import Implementation
-from glasscore.operators.registry import Registry, vendor_folders
+from glasscore.operators.registry import Registry, UnknownOperatorError, vendor_folders
 
 MAX_FILE_BYTES = 2 << 30  # What a protocol buffer holds
 _READERS = {"ONNX": "onnx", "TensorFlow": "tensorflow"}  # Each names an extra, and its module in importers/
@@ -142,12 +143,8 @@ class _Importer:
 
     def _custom_operator(self, node: ForeignNode) -> Implementation:
         """With no plugin, one of the node's own type. A built-in of that name may mean something else."""
-        try:
+        with contextlib.suppress(UnknownOperatorError):
             operator = self._registry.find(node.type)
-        except OperatorError as error:
-            if "no installed package" not in error.findings[0].message:
-                raise
-        else:
             if node.is_custom or not isinstance(operator, BuiltInOperator):
                 return operator
         advice = "install a custom operator of that type, or one with a parser plugin for it"

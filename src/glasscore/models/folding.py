@@ -88,8 +88,8 @@ def _cast(node: Tensor, source: Array) -> Any:
     if node.attrs["mode"]:
         source = _ROUNDINGS[node.attrs["mode"]](source.astype(np.float64))
     if dtypes.is_float(node.inputs[0].dtype) and not dtypes.is_float(node.dtype):
-        low, high = dtypes.limits(node.dtype)
-        return np.clip(np.nan_to_num(source), low, min(high, 2.0**63 - 1024))
+        limits = np.iinfo(node.dtype)
+        return np.clip(np.nan_to_num(source), limits.min, min(limits.max, 2.0**63 - 1024))
     return source
 
 

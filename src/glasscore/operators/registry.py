@@ -8,7 +8,7 @@ from pathlib import Path
 
 from glasscore.operators.ascendc.project import load_project
 from glasscore.operators.ascendc.sources import Sources
-from glasscore.operators.faults import fault
+from glasscore.operators.faults import OperatorError, fault
 from glasscore.operators.op_info.layout import Layout
 from glasscore.operators.packages import Package
 from glasscore.operators.plan import Implementation
@@ -17,6 +17,10 @@ from glasscore.toolchain.encoding import read_text
 
 # By type. Each is made only when it is wanted, since another may not suit the chip.
 Operators = Mapping[str, Callable[[], Implementation]]
+
+
+class UnknownOperatorError(OperatorError):
+    """Nothing has an operator of that type."""
 
 
 class Registry:
@@ -52,7 +56,8 @@ class Registry:
             return built_in
         searched = ", ".join(map(str, folders)) or "nowhere: no package is installed"
         advice = f"install its package, or add its folder to ASCEND_CUSTOM_OPP_PATH; looked in {searched}"
-        raise fault("bad-operator", f"no installed package that glasscore built has the operator {op_type}", advice)
+        message = f"no installed package that glasscore built has the operator {op_type}"
+        raise UnknownOperatorError(fault("bad-operator", message, advice).findings)
 
     def _load(self, place: Path, package: Package | None) -> Operators:
         """The DSL is imported only where it is needed, so that an aclnn call starts quickly."""

@@ -383,9 +383,13 @@ def resize(
         factors = [size / extent for size, extent in zip(numbers_of(sizes, "sizes"), x.shape, strict=True)]
     else:
         factors = numbers_of(scales, "scales") if scales else []
-    centred = coordinate_transformation_mode in ("half_pixel", "pytorch_half_pixel") and nearest_mode.startswith("round")
+    centred = coordinate_transformation_mode in ("half_pixel", "pytorch_half_pixel") and nearest_mode.startswith(
+        "round"
+    )
     repeats = centred or (coordinate_transformation_mode, nearest_mode) == ("asymmetric", "floor")
-    unless(mode == "nearest" and repeats and all(each % 1 == 0 for each in factors), "but where it repeats each element")
+    unless(
+        mode == "nearest" and repeats and all(each % 1 == 0 for each in factors), "but where it repeats each element"
+    )
     pairs = list(zip(x.shape, map(int, factors), strict=True))
     spaced = _reshaped(site, x, [each for extent in x.shape for each in (extent, 1)])
     return _reshaped(site, site.op("Expand", spaced, [*itertools.chain(*pairs)]), [*map(math.prod, pairs)])

@@ -34,7 +34,8 @@ def _graph(definitions: Any) -> ForeignGraph:
     counts: dict[str, int] = defaultdict(int)  # The file does not say how many outputs a node has
     for producer, _, index in (name.rpartition(":") for names in sources.values() for name in names):
         counts[producer] = max(counts[producer], int(index) + 1)
-    inputs, constants, nodes, outputs = [], {}, [], []
+    inputs, constants, nodes = [], {}, []
+    outputs: list[str] = []
     for each in definitions:
         attributes = {name: _plain(value) for name, value in each.attr.items()}
         if each.op in _NOT_FROZEN:

@@ -1,4 +1,4 @@
-// Two operators with one kernel body: Ramp, which a plugin maps to, and Neg, which hides a built-in.
+// Two operators with one kernel body: Ramp, which a plugin maps to, and Neg, which hides a built-in and starts zeroed.
 #include "../op_kernel/ramp.h"
 
 #include "register/op_def_registry.h"
@@ -10,6 +10,7 @@ static ge::graphStatus Tile(gert::TilingContext* context)
     const auto skipped = static_cast<uint32_t>(*attributes->GetAttrPointer<int64_t>(1));
     *context->GetTilingData<RampTiling>() = {count - skipped, *attributes->GetAttrPointer<float>(0)};
     context->SetBlockDim(1);
+    context->SetNeedAtomic(true);
     return ge::GRAPH_SUCCESS;
 }
 
@@ -36,7 +37,7 @@ public:
 
 class Neg : public Ramp {
 public:
-    using Ramp::Ramp;
+    explicit Neg(const char* name) : Ramp(name) { Output("y").InitValue(0); }
 };
 
 OP_ADD(Ramp);
