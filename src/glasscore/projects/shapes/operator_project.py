@@ -107,5 +107,5 @@ def _prepend(workspace: Workspace, variable: str, folder: Path) -> None:
 
 def _documented_arguments(caller: Path) -> list[str]:
     """From a line such as `cd CALLER; bash run.sh 0` in the README above it."""
-    example = re.search(rf"cd +{re.escape(caller.name)}\W+bash +run\.sh((?: +\w+)+)", readme_of(caller.parent))
+    example = re.search(rf"cd +{re.escape(caller.name)}\W+bash +run\.sh((?: +[\w-]+)+)", readme_of(caller.parent))
     return example[1].split() if example else []
