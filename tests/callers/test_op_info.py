@@ -64,6 +64,10 @@ def test_an_output_of_another_size_than_the_kernel_has_is_refused(row_sum):
     assert "float32[5, 1] in this call" in refusal(row_sum, X, outputs=[np.empty((5, 1), np.float32)]).message
 
 
+def test_a_call_that_needs_a_cast_is_unsupported(row_sum):
+    assert refusal(row_sum, X, outputs=[np.empty((4, 1), np.float16)]).code == "unsupported"
+
+
 def test_a_chip_with_no_op_info_is_refused():
     assert refusal(glasscore.load_operator, HERE / "project", soc="Ascend310B4").code == "not-on-chip"
 
@@ -92,6 +96,7 @@ def test_an_ini_reads_as_people_save_it(tmp_path, content):
         ("output0.paramType=required", "output0.paramType", "no heading and no setting"),
         ("output0.paramType=required", "paramType=required", "one dot"),
         ("output0.paramType=required", "output0.name=z", "set twice"),
+        ("input1.dtype=float16,float", "Input1.DType=float16,float", "must be spelt input1.dtype"),
         ("output0.paramType=required", "output2.name=z", "no output1"),
         ("output0.paramType=required", "opFile.value=../x", "a name that C allows"),
         ("attr_scale.defaultValue=1.0", "attr_scale.defaultValue=one", "must be of type float"),

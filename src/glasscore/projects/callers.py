@@ -24,13 +24,13 @@ class Pairing(NamedTuple):
 def pairing_for(folder: Path) -> Pairing | None:
     """The folder may be the project, a caller, or the one that holds both."""
     if operator_types(folder):
-        near = [folder, *_folders_in(folder), *_folders_in(folder / "test"), *_folders_in(folder.parent)]
+        near = [folder, *folders_in(folder), *folders_in(folder / "test"), *folders_in(folder.parent)]
         callers = _callers(folder, near)
         launches_directly = (folder / "run.sh").is_file() and (folder / "main.cpp").is_file()
         return None if launches_directly and folder not in callers else Pairing(folder, callers, [])
     is_program = any((folder / name).is_file() for name in _BUILD_FILES)
-    inside = _folders_in(folder)
-    for projects, candidates in ((inside, [folder, *inside]), (_folders_in(folder.parent) * is_program, [folder])):
+    inside = folders_in(folder)
+    for projects, candidates in ((inside, [folder, *inside]), (folders_in(folder.parent) * is_program, [folder])):
         pairs = [(each, _callers(each, candidates)) for each in projects if operator_types(each)]
         # A project is usually named after its operator, and its variants are not.
         pairs.sort(key=lambda pair: (not pair[1], pair[0].name not in operator_types(pair[0])))
@@ -77,7 +77,7 @@ def _sources(folder: Path, patterns: tuple[str, ...]) -> Iterator[Path]:
     return (file for file in files if file.suffix in (*SOURCE_SUFFIXES, ".c", ".h"))
 
 
-def _folders_in(folder: Path) -> list[Path]:
+def folders_in(folder: Path) -> list[Path]:
     """None of a crowded folder, such as /tmp, whose entries have nothing to do with each other."""
     try:
         folders = sorted(path for path in folder.iterdir() if path.is_dir() and not path.name.startswith("."))

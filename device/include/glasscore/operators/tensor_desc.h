@@ -8,6 +8,9 @@
 
 namespace ge {
 
+const std::vector<int64_t> UNKNOWN_SHAPE{UNKNOWN_DIM};
+const std::vector<int64_t> UNKNOWN_RANK{UNKNOWN_DIM_NUM};
+
 class TensorDesc {
 public:
     using ShapeRange = std::vector<std::pair<int64_t, int64_t>>;

@@ -12,6 +12,14 @@ from glasscore.operators.op_info.ini import Section
 from glasscore.operators.prototype import Attribute, Kind, Port, Prototype, snake_case
 
 _ATTRIBUTE_TYPE = re.compile(r"((?:list_?){0,2})(int|float|bool|str)(?:ing)?")
+_KEY_WORDS = {
+    word.lower(): word
+    for words in (
+        "input output attr opFile opInterface",
+        "name dtype format paramType valueDepend list type value defaultValue",
+    )
+    for word in words.split()
+}
 
 
 @dataclass(frozen=True)
@@ -26,8 +34,8 @@ def declaration_of(section: Section) -> Declaration:
     """Raises OperatorError."""
     if not IDENTIFIER.fullmatch(section.name):
         raise section.refusal("", f"{section.name!r} cannot be an operator's type")
-    for key in (key for key in section.settings if key.count(".") != 1):
-        raise section.refusal(key, f"the key {key} must have one dot", "as in input0.dtype or opFile.value")
+    for key in section.settings:
+        _check_key(section, key)
     inputs, outputs = _ports(section, "input"), _ports(section, "output")
     if not outputs:
         raise section.refusal("", f"{section.name} has no output", "add output0.name, .paramType, .dtype and .format")
@@ -51,6 +59,14 @@ def literal(text: str) -> Any:
         return ast.literal_eval(spelled)
     except (SyntaxError, MemoryError, RecursionError):
         raise ValueError(text) from None
+
+
+def _check_key(section: Section, key: str) -> None:
+    if key.count(".") != 1:
+        raise section.refusal(key, f"the key {key} must have one dot", "as in input0.dtype or opFile.value")
+    spelled = re.sub(r"\b[A-Za-z]+", lambda word: _KEY_WORDS.get(word[0].lower(), word[0]), key)
+    if spelled != key:
+        raise section.refusal(key, f"the key {key} must be spelt {spelled}", "CANN tells the cases of a key apart")
 
 
 def _ports(section: Section, role: str) -> tuple[Port, ...]:

@@ -8,7 +8,7 @@ from glasscore.operators.op_info.ini import read_ini
 
 ANY_CHIP = ""
 _MODULE_FOLDERS = ("tbe/impl", "impl", "tbe/impl/dynamic", "impl/dynamic", ".")
-_IS_OP_INFO = re.compile(r"^\s*(?:(?:in|out)put\d+\.|op_type\s*=)", re.MULTILINE)
+_IS_OP_INFO = re.compile(r"^\s*(?:(?:in|out)put\d+\.|op_type\s*=)", re.MULTILINE | re.IGNORECASE)
 _TYPE_NAME = re.compile(r"^\s*(?:\[\s*(\w+)\s*\]|op_type\s*=\s*(\w+))", re.MULTILINE)
 
 

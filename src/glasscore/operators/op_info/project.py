@@ -20,7 +20,7 @@ from glasscore.operators.op_info.ini import read_ini, sections_of
 from glasscore.operators.op_info.layout import ANY_CHIP, Layout
 from glasscore.operators.op_info.op_proto import OpProto
 from glasscore.operators.plan import Implementation, Plan
-from glasscore.operators.prototype import Call, Operands, TensorSpec
+from glasscore.operators.prototype import Call, Operands, Prototype, TensorSpec
 from glasscore.runtime.options import RunOptions
 from glasscore.toolchain.encoding import read_text
 
@@ -111,9 +111,10 @@ class DeclaredOperator(Implementation):
         try:
             fitting = prototype.combinations_for(call)
         except GlasscoreError:
-            prototype.combinations_for(Call(_without_formats(call.inputs), (), _without_formats(call.outputs)))
-            message = f"{prototype.type} does not list this call's formats, and glasscore does not convert them"
-            advice = "give the tensors in a format that it lists"
+            if not _is_convertible(prototype, call):
+                raise
+            message = f"{prototype.type} does not list this call's formats or float types, and glasscore converts none"
+            advice = "CANN can add a TransData or a Cast; here, give tensors that the op-info lists"
             raise fault("unsupported", message, advice, prototype.where) from None
 
         def formats(at: int) -> set[str]:
@@ -136,8 +137,15 @@ class DeclaredOperator(Implementation):
         return tuple((TensorSpec(shape, tensor.dtype),) for (tensor,) in call.outputs)
 
 
-def _without_formats(operands: Operands) -> Operands:
-    return tuple(tuple(replace(tensor, format="") for tensor in group) for group in operands)
+def _is_convertible(prototype: Prototype, call: Call) -> bool:
+    """Whether a combination differs from the call only in formats, or in float16 against float32."""
+    fits = (
+        [listed == tensor.dtype or {listed, tensor.dtype} == {"float16", "float32"} for listed in port.dtypes]
+        for port, tensor in prototype.tensors_of(call)
+        if port.dtypes
+    )
+    columns = list(zip(*fits, strict=True))
+    return not columns or any(map(all, columns))
 
 
 def _broadcast_shape(shapes: Sequence[Sequence[int]]) -> tuple[int, ...] | None:
