@@ -1,6 +1,6 @@
-"""Jobs on a Dask cluster. Each of its threads keeps a worker process, so that no job can harm the cluster."""
+"""Jobs on a Dask cluster. Each runs in a child of its worker, so that no job can harm the cluster."""
 
-import threading
+import contextlib
 from typing import Any
 
 import glasscore
@@ -8,10 +8,10 @@ from glasscore.findings import Finding, GlasscoreError
 from glasscore.jobs.extras import import_extra
 from glasscore.jobs.pool import Pool
 from glasscore.jobs.result import Result, describe
-from glasscore.jobs.worker import Work, Worker, pack
+from glasscore.jobs.worker import Work, Worker, pack, take_ready
 
 _SECONDS_TO_CONNECT = 15
-_of_thread = threading.local()
+_idle: dict[str, list[Worker]] = {}  # In a Dask worker: the processes that each pool has there
 
 
 class ClusterPool(Pool):
@@ -33,6 +33,8 @@ class ClusterPool(Pool):
             raise self._trouble("has no workers") from None
 
     def close(self) -> None:
+        with contextlib.suppress(OSError, RuntimeError):  # The cluster may be gone
+            self._client.run(_release, self._client.id, on_error="ignore")
         self._client.close()
 
     def _capacity(self) -> int:
@@ -63,7 +65,7 @@ class ClusterPool(Pool):
 
 class _Task:
     def __init__(self, pool: str, work: bytes, limit: float, job: Any) -> None:
-        self.pool = pool  # Another pool gets a new process, since the user's files may have changed
+        self.pool = pool
         self.work, self.limit, self.job = work, limit, job
         self.version = glasscore.__version__
 
@@ -71,11 +73,14 @@ class _Task:
 def _run(task: _Task) -> Result:
     if task.version != glasscore.__version__:
         raise RuntimeError(f"a worker has glasscore {glasscore.__version__}, not {task.version}")
-    worker: Worker | None = getattr(_of_thread, "worker", None)
-    if worker is None or _of_thread.pool != task.pool or not worker.is_ready():
-        if worker:
-            worker.close()
-        worker = _of_thread.worker = Worker(task.work, task.limit)
-        _of_thread.pool = task.pool
+    idle = _idle.setdefault(task.pool, [])
+    worker = take_ready(idle) or Worker(task.work, task.limit)
     worker.start(task.job)
-    return worker.finish()
+    result = worker.finish()
+    idle.append(worker)
+    return result
+
+
+def _release(pool: str) -> None:
+    for worker in _idle.pop(pool, []):
+        worker.close()

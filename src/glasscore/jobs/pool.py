@@ -8,7 +8,7 @@ from multiprocessing.connection import wait
 from typing import Any, TypeVar
 
 from glasscore.jobs.result import Result
-from glasscore.jobs.worker import Work, Worker
+from glasscore.jobs.worker import Work, Worker, take_ready
 
 Job = TypeVar("Job")
 
@@ -67,9 +67,7 @@ class ProcessPool(Pool):
         return self._size
 
     def _start(self, job: Any) -> None:
-        while self._idle and not self._idle[-1].is_ready():
-            self._idle.pop().close()
-        worker = self._idle.pop() if self._idle else Worker(self._work, self._limit)
+        worker = take_ready(self._idle) or Worker(self._work, self._limit)
         self._busy[worker] = job
         worker.start(job)
 

@@ -111,6 +111,15 @@ class Worker:
         return self._interpreter.pid
 
 
+def take_ready(idle: list[Worker]) -> Worker | None:
+    """Closes those that have died. Several threads may share the list."""
+    with contextlib.suppress(IndexError):
+        while not (worker := idle.pop()).is_ready():
+            worker.close()
+        return worker
+    return None
+
+
 def pack(work: Work, dumps: Callable[[Any], bytes]) -> bytes:
     """With the folder and the import path in which it makes sense."""
     return pickle.dumps((os.getcwd(), sys.path, dumps(work)))  # noqa: PTH109

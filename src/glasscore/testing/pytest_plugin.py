@@ -1,10 +1,12 @@
 """Fixtures for tests of kernels and operators.
 
-pytest loads this wherever glasscore is installed. So it imports little, every name that it adds starts with
-`glasscore`, and it leaves alone each test that uses none of them.
+pytest loads this wherever glasscore is installed. So it imports little, works with any pytest, has `glasscore` in
+every name that it adds, and leaves alone each test that uses none of them.
 """
 
-from collections.abc import Callable, Generator, Iterator
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
 from typing import TYPE_CHECKING, Any
 
 import pytest
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
     from glasscore.testing.pytest_bench import Bench
 
 _MARK = "glasscore"
-_BENCH = pytest.StashKey["Bench"]()
+_BENCH = "_glasscore_bench"
 
 
 def pytest_addoption(parser: pytest.Parser) -> None:
@@ -30,57 +32,51 @@ def pytest_configure(config: pytest.Config) -> None:
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     """A mark names the chips that a test suits. The command line picks among them."""
     mark = metafunc.definition.get_closest_marker(_MARK)
-    if mark is None and "glasscore_soc" not in metafunc.fixturenames:
+    if mark is None and _BENCH not in metafunc.fixturenames:
         return
     from glasscore.testing.pytest_bench import chips_for
 
-    if "glasscore_soc" not in metafunc.fixturenames:
-        metafunc.fixturenames.append("glasscore_soc")
-    config = metafunc.config
-    suited = mark.kwargs.get("socs") if mark else None
+    if _BENCH not in metafunc.fixturenames:
+        metafunc.fixturenames.append(_BENCH)
+    config, suited = metafunc.config, mark.kwargs.get("socs") if mark else None
     chips = chips_for(suited, config.getoption("glasscore_soc"), config.getini("glasscore_socs"))
     if chips is not None:
-        metafunc.parametrize("glasscore_soc", chips, indirect=True)
-
-
-@pytest.hookimpl(wrapper=True)
-def pytest_runtest_call(item: pytest.Item) -> Generator[None, object, object]:
-    bench = item.stash.get(_BENCH, None)
-    if bench is None:
-        return (yield)
-    with bench.judging():
-        return (yield)
+        metafunc.parametrize(_BENCH, chips, indirect=True)
 
 
 @pytest.fixture
-def glasscore_soc(request: pytest.FixtureRequest) -> Iterator[str]:
-    """The chip's name. It is the default of every call in the test, and a finding in any of them fails the test."""
+def _glasscore_bench(request: pytest.FixtureRequest) -> Iterator[Bench]:
     from glasscore.testing.pytest_bench import Bench
 
-    mark = request.node.get_closest_marker(_MARK)
+    item = request.node
+    mark = item.get_closest_marker(_MARK)
     settings = {name: value for name, value in (mark.kwargs if mark else {}).items() if name != "socs"}
-    bench = request.node.stash[_BENCH] = Bench(getattr(request, "param", None), request.path.parent, **settings)
-    with bench.watching():
-        yield bench.soc
+    bench = Bench(getattr(request, "param", None), item.path.parent, **settings)
+    with bench.watching(), pytest.MonkeyPatch.context() as patch:
+        # Around the body, so that a finding is the test's failure and not an error of its teardown.
+        patch.setattr(item, "runtest", bench.judging()(item.runtest))
+        yield bench
 
 
 @pytest.fixture
-def glasscore_compile(request: pytest.FixtureRequest, glasscore_soc: str) -> Callable[..., Any]:
+def glasscore_soc(_glasscore_bench: Bench) -> str:
+    """The chip's name. It is the default of every call in the test, and a finding in any of them fails the test."""
+    return _glasscore_bench.soc
+
+
+@pytest.fixture
+def glasscore_compile(_glasscore_bench: Bench) -> Callable[..., Any]:
     """`glasscore.compile`, with paths from the test's folder."""
-    return _bench_of(request.node).compile
+    return _glasscore_bench.compile
 
 
 @pytest.fixture
-def glasscore_operator(request: pytest.FixtureRequest, glasscore_soc: str) -> Callable[..., Any]:
+def glasscore_operator(_glasscore_bench: Bench) -> Callable[..., Any]:
     """`glasscore.load_operator`, with a path from the test's folder."""
-    return _bench_of(request.node).operator
+    return _glasscore_bench.operator
 
 
 @pytest.fixture
-def glasscore_sweep(request: pytest.FixtureRequest, glasscore_soc: str) -> Callable[..., Any]:
+def glasscore_sweep(_glasscore_bench: Bench) -> Callable[..., Any]:
     """`glasscore test`: call it with a project's folder or a DSL operator, and a reference."""
-    return _bench_of(request.node).sweep
-
-
-def _bench_of(item: pytest.Item) -> "Bench":
-    return item.stash[_BENCH]
+    return _glasscore_bench.sweep
