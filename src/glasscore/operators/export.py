@@ -4,14 +4,12 @@ import re
 import tempfile
 from pathlib import Path
 
-import jinja2
-
 from glasscore.dsl.api.platform import short_name
 from glasscore.dsl.ir.sizes import Size, Symbolic, variables_in
 from glasscore.dsl.program import Argument, Program
 from glasscore.operators.faults import fault
 from glasscore.operators.prototype import Attribute, Port, Prototype, snake_case
-from glasscore.operators.scaffold import TEMPLATES, write_project
+from glasscore.operators.scaffold import TEMPLATES, template_environment, write_project
 
 _OPERATORS = {"product": " * ", "sum": " + ", "quotient": " / ", "step": " == "}
 
@@ -37,12 +35,7 @@ def export(program: Program, folder: Path, op_type: str) -> None:
     prototype = Prototype(op_type, (*map(_port, inputs),), (*map(_port, outputs),), attributes)
 
     name = snake_case(op_type)
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES / "export"),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = template_environment(TEMPLATES / "export")
     environment.filters["formula"] = _formula
     environment.globals |= {"op": prototype, "name": name, "program": program, "inputs": inputs, "outputs": outputs}
     environment.globals |= {"variables": variables, "shown": shown, "steps": [*dict.fromkeys(_steps(sizes))]}

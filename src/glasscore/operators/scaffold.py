@@ -36,7 +36,7 @@ def write_project(
             )
         elif not adding:
             raise _has_a_project(folder)
-    _write(folder, texts)
+    write_files(folder, texts)
 
 
 def write_tbe_project(folder: Path, prototypes: Sequence[Prototype], units: Sequence[str], *, adding: bool) -> None:
@@ -58,7 +58,7 @@ def write_tbe_project(folder: Path, prototypes: Sequence[Prototype], units: Sequ
         texts["build.sh"] = environment.get_template("tbe/build.sh.jinja").render()
     elif not adding:
         raise _has_a_project(folder)
-    _write(folder, texts)
+    write_files(folder, texts)
 
 
 def _refuse_to_overwrite(folder: Path, places: Iterable[str]) -> None:
@@ -70,7 +70,7 @@ def _has_a_project(folder: Path) -> Exception:
     return fault("usage", f"{folder} has a project already", "add to it with -m 1, or choose another with -out")
 
 
-def _write(folder: Path, texts: Mapping[str, str]) -> None:
+def write_files(folder: Path, texts: Mapping[str, str]) -> None:
     for place, text in texts.items():
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         (folder / place).write_text(text, encoding="utf-8")
@@ -87,13 +87,18 @@ def add_missing_headers(folder: Path, op_types: Sequence[str]) -> None:
             (folder / f"op_kernel/{name}_tiling.h").write_text(text, encoding="utf-8")
 
 
-def _environment() -> jinja2.Environment:
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(TEMPLATES),
+def template_environment(folder: Path) -> jinja2.Environment:
+    """For code, so nothing is escaped."""
+    return jinja2.Environment(
+        loader=jinja2.FileSystemLoader(folder),
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         keep_trailing_newline=True,
     )
+
+
+def _environment() -> jinja2.Environment:
+    environment = template_environment(TEMPLATES)
     environment.filters |= {"dtype": lambda name: f"ge::{DATA_TYPES[name].constant}", "setter": _setter}
     environment.filters |= {"literal": _literal, "type_name": _type_name}
     return environment

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-import jinja2
-
 from glasscore.operators.faults import fault
 from glasscore.operators.prototype import Port, Prototype, custom_type, snake_case
-from glasscore.operators.scaffold import write_project
+from glasscore.operators.scaffold import template_environment, write_files, write_project
 
 _STARTERS = Path(__file__).with_name("starters")
 # Each template's folders, with their places in the project. A later folder's file replaces an earlier one's.
@@ -27,12 +25,7 @@ def start_project(folder: Path, template: str) -> str:
         raise fault("usage", f"{folder} is there already", "choose another name, or an empty folder")
     op_type = custom_type(folder.resolve().name)
     name = snake_case(op_type)
-    environment = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(_STARTERS),
-        undefined=jinja2.StrictUndefined,
-        trim_blocks=True,
-        keep_trailing_newline=True,
-    )
+    environment = template_environment(_STARTERS)
     environment.globals |= {"type": op_type, "name": name, "template": template}
     if template == "operator":
         environment.globals["prototype"] = _write_operator(folder, op_type)
@@ -43,9 +36,7 @@ def start_project(folder: Path, template: str) -> str:
             path = Path(place, str(file.relative_to(_STARTERS / layer).with_suffix("")).replace("NAME", name))
             source = environment.get_template(str(file.relative_to(_STARTERS)))
             texts[str(path)] = source.render(depth=len(path.parents) - 1)
-    for place, text in texts.items():
-        (folder / place).parent.mkdir(parents=True, exist_ok=True)
-        (folder / place).write_text(text, encoding="utf-8")
+    write_files(folder, texts)
     return op_type
 
 
