@@ -30,7 +30,8 @@ def test_arithmetic_broadcasts(tmp_path):
 
 def test_integers_are_exact(tmp_path):
     a, b = np.meshgrid(np.int32([-7, -1, 0, 1, 2, 5]), np.int32([1, 2, 3, 11]))
-    g = Graph(a=a, b=b)
+    g = Graph(a=a, b=b, wide=np.int64([-(2**40), -1, 0, 1, 2**32, 2**32 + 1]))
+    g.give(g("And", g("Not", g("Equal", "wide", np.int64(0))), g("Greater", "wide", np.int64(-1))))
     x = g("Identity", "a")
     g.give(
         g("Pow", x, "b"), g("Div", x, "b"), g("Mod", x, "b"), g("Mod", x, "b", fmod=1), g("Mul", x, np.int32(2**27 + 1))
@@ -92,7 +93,8 @@ def test_old_opsets_take_attributes(tmp_path):
     assert_agrees(g, tmp_path)
 
 
-def test_an_output_may_be_an_input_or_a_constant(tmp_path):
+def test_an_output_may_be_a_scalar_an_input_or_a_constant(tmp_path):
     g = Graph(x=normal(7))
+    g.give(g("MatMul", "x", "x"))
     g.give("x", g("Dropout", "x"), g("Shape", "x"), g("Add", normal(3), 1.0))
-    assert_agrees(g, tmp_path)
+    assert_agrees(g, tmp_path, EXACT)

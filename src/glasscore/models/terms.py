@@ -189,7 +189,15 @@ def binary(kind: str, first: Operand, second: Operand) -> Term:
 
 
 def compare(first: Term, comparison: str, second: Operand) -> Term:
+    if isinstance(second, Term) and first.dtype == "int64" and data_of(first.tensor) is None and _is_int32(second):
+        # The chip cannot compare int64. Its Cast saturates, which keeps each number on its side of such a bound.
+        first, second = first.astype("int32"), second.astype("int32")
     return elementwise(lambda a, b: ops.compare(a, comparison, b), *alike(first, second))
+
+
+def _is_int32(term: Term) -> bool:
+    """Whether it is a constant that lies strictly between the limits of int32."""
+    return term.dtype == "int64" and term.number is not None and abs(term.number) < 2**31 - 1
 
 
 def where(condition: Term, then: Operand, otherwise: Operand) -> Term:

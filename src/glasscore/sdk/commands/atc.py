@@ -1,7 +1,7 @@
 """`atc`, which converts a framework's model, or a list of single operators, into offline models."""
 
 import re
-from argparse import ArgumentParser, Namespace
+from argparse import SUPPRESS, ArgumentParser, Namespace
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -68,7 +68,8 @@ def main(words: Sequence[str]) -> int:
 
 def _parser() -> ArgumentParser:
     description = "glasscore's stand-in for the vendor's model converter"
-    parser = _Parser(prog="atc", description=description, allow_abbrev=False)
+    epilog = "The vendor's options for logs, caches and tuning are taken, and ignored."
+    parser = _Parser(prog="atc", description=description, epilog=epilog, allow_abbrev=False)
     source = parser.add_mutually_exclusive_group(required=True).add_argument
     source("--model", type=Path, help="an ONNX model, or a frozen TensorFlow graph")
     source("--singleop", type=Path, help="single operators, in JSON")
@@ -85,10 +86,8 @@ def _parser() -> ArgumentParser:
     add("--precision_mode", "--precision_mode_v2", choices=modes, default="force_fp16", metavar="MODE",
         help="must_keep_origin_dtype keeps products in float32; by default their operands are float16")  # fmt: skip
     add("--mode", default="0", help="0 converts")
-    for name in _IGNORED.split():
-        add(f"--{name}", metavar="", help="ignored")
-    for name in _NOT_MODELLED.split():
-        add(f"--{name}", metavar="", help="unsupported")
+    for name in (*_IGNORED.split(), *_NOT_MODELLED.split()):
+        add(f"--{name}", help=SUPPRESS)
     return parser
 
 
