@@ -12,7 +12,7 @@ import numpy as np
 from glasscore.models.offline import OfflineModel, Place, Places
 from glasscore.models.om_file import read_model
 from glasscore.operators.execution import Array, Arrays, Executor
-from glasscore.operators.operator import _recording_failure as recording_failure
+from glasscore.operators.operator import recording_failure
 from glasscore.operators.plan import Operand, Workspace
 from glasscore.operators.prototype import Operands, Port
 from glasscore.runtime.launch import KernelError, Launch

@@ -51,7 +51,7 @@ def load_operator(
     `name` is the operator's type, for a project that has several. The chip is by default one that the project
     declares. The other options are those of `glasscore.compile`. Raises CompileError and OperatorError.
     """
-    with _recording_failure():
+    with recording_failure():
         path = Path(os.fspath(folder)).absolute()
         load = partial(_load_declared, name) if has_op_info(path) else _load_defined
         operators, chosen = load(path, soc, partial(choose_options, defines, include_dirs, **options))
@@ -106,7 +106,7 @@ class Operator:
         prototype = self._prototype
         values = self._input_values(inputs, keywords)
         attributes = prototype.attribute_values(keywords)
-        with _recording_failure():
+        with recording_failure():
             arrays = self._input_arrays(values)
             results = [] if outputs is None else self._given_outputs(outputs)
             call = Call(_specs(prototype.inputs, arrays), attributes, _specs(prototype.outputs, results))
@@ -202,7 +202,7 @@ class Operator:
 
 
 @contextlib.contextmanager
-def _recording_failure() -> Iterator[None]:
+def recording_failure() -> Iterator[None]:
     """So that `glasscore run` knows why its script failed."""
     try:
         yield
