@@ -46,8 +46,9 @@ tidy: $(VENV)/lint-ready
 	git ls-files -z 'device/*.cpp' | xargs -0 -P $(shell nproc) -I {} \
 		$(VENV)/bin/clang-tidy --quiet {} -- -std=c++17 -Idevice -Idevice/include
 
-docs: $(VENV)/ready
+docs: build
 	$(VENV)/bin/python tools/api_support.py > docs/api-support.md
+	$(VENV)/bin/python tools/timing_accuracy.py > docs/timing-accuracy.md
 
 clean:
 	rm -rf build $(VENV) src/glasscore/_device
