@@ -9,7 +9,7 @@ import glasscore
 from bench import tunable
 from bench.measure import Row, side_by_side
 
-FEW = {name: [value] for name, value in tunable.TYPICAL.items()} | {"blocks": range(25, 49)}
+BLOCKS = range(25, 49)
 
 
 def search_against_optimum():
@@ -30,13 +30,17 @@ def search_against_optimum():
 def _search(jobs):
     trial = tunable.make_trial()
     trial(**tunable.TYPICAL)  # Compiles
-    return partial(glasscore.tune, lambda **values: trial(**(tunable.TYPICAL | values)), FEW, jobs=jobs, progress=False)
+
+    def with_blocks(blocks):
+        trial(**tunable.TYPICAL | {"blocks": blocks})
+
+    return partial(glasscore.tune, with_blocks, {"blocks": BLOCKS}, jobs=jobs, progress=False)
 
 
 def candidate_against_run():
     command = [sys.executable, "-m", "glasscore", "run", "--jobs", "1", tunable.__file__]
     search, run = side_by_side(_search(1), partial(subprocess.run, command, check=True, capture_output=True), rounds=2)
-    return search / (len(FEW["blocks"]) + 1), run  # It runs the defaults too
+    return search / len(BLOCKS), run
 
 
 def two_workers_against_one():

@@ -1,12 +1,13 @@
 import json
 import os
+import select
 import signal
 import subprocess
 import sys
 import time
 
 import pytest
-from harness import ROOT
+from harness import ROOT, glasscore_command
 
 from glasscore.cli import main
 from glasscore.findings import GlasscoreError, Status
@@ -69,6 +70,7 @@ def test_a_crash_or_a_hang_costs_only_its_own_job():
 def test_a_worker_that_is_killed_while_idle_costs_nothing():
     with ProcessPool(lambda _: Result(Status.PASSED, details={"pid": os.getpid()}), 1, 0) as pool:
         for _, result in pool.run(range(3)):
+            assert result.status == Status.PASSED
             os.kill(result.details["pid"], signal.SIGKILL)
             os.waitid(os.P_PID, result.details["pid"], os.WEXITED | os.WNOWAIT)
 
@@ -111,6 +113,25 @@ def test_run_each_resumes_only_what_has_not_changed(tmp_path, monkeypatch):
     (tmp_path / "bad" / "job.py").write_text("pass")
     assert main([*words, "--resume"]) == Status.FAILED
     assert lines() == [*first, ("bad/job.py", "passed")]
+
+
+def test_ctrl_c_ends_the_programs_of_run_each(tmp_path):
+    (tmp_path / "job.py").write_text("import os\nos.system('echo $$ > pid; exec sleep 1000')")
+    pid = tmp_path / "pid"
+    with subprocess.Popen(glasscore_command("run", "--each", "job.py"), cwd=tmp_path) as process:
+        while not (pid.exists() and pid.read_text()) and process.poll() is None:
+            time.sleep(0.05)
+        process.send_signal(signal.SIGINT)
+    assert process.returncode == Status.FAILED
+    assert has_ended(int(pid.read_text()))
+
+
+def has_ended(pid):
+    """A signal takes a moment to arrive."""
+    try:
+        return bool(select.select([os.pidfd_open(pid)], [], [], 30)[0])
+    except ProcessLookupError:
+        return True
 
 
 def test_a_journal_keeps_every_whole_line_wherever_it_is_cut(tmp_path):

@@ -20,6 +20,7 @@ from glasscore.runtime.process import die_with_parent, killed_by
 
 Work = Callable[[Any], Result]
 _OUTPUT_KEPT = 16 << 10
+_SECONDS_TO_CLEAN_UP = 2
 
 
 class Worker:
@@ -28,6 +29,7 @@ class Worker:
     def __init__(self, work: Work | bytes, limit: float) -> None:
         self.deadline = math.inf
         self.is_alive = True
+        self._is_busy = False
         self._limit = limit
         self._output = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the worker)
         fcntl.fcntl(self._output, fcntl.F_SETFL, os.O_APPEND)
@@ -36,6 +38,7 @@ class Worker:
             self._pid = self._spawn(work, theirs) if isinstance(work, bytes) else self._fork(work, theirs)
 
     def start(self, job: Any) -> None:
+        self._is_busy = True
         self.deadline = time.monotonic() + (self._limit or math.inf)
         with contextlib.suppress(ConnectionError):  # `finish` will say so
             self.connection.send(job)
@@ -55,6 +58,7 @@ class Worker:
                 result = Result.of_loss("crash", killed_by(-status, "the job").message)
             else:
                 result = Result.of_loss("crash", f"the job ended its process, with status {status}")
+        self._is_busy = False
         result.output = self._take_output()
         return result
 
@@ -63,6 +67,9 @@ class Worker:
         return self.is_alive and not self.connection.poll()
 
     def close(self) -> None:
+        if self.is_alive and self._is_busy:  # So that it can end the programs that it started
+            os.kill(self._pid, signal.SIGINT)
+            self.connection.poll(_SECONDS_TO_CLEAN_UP)
         if self.is_alive:
             self._kill()
         self.connection.close()
@@ -137,7 +144,8 @@ def serve_pickle(descriptor: int) -> NoReturn:
 def _serve(work: Work, connection: Connection) -> NoReturn:
     os.setsid()
     die_with_parent()
-    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+    signal.signal(signal.SIGINT, signal.default_int_handler)
+    for number in (signal.SIGTERM, signal.SIGHUP):
         signal.signal(number, signal.SIG_DFL)
     inherited = sys.stdout, sys.stderr  # noqa: F841 (dropping them would flush the parent's text a second time)
     sys.stdout = sys.stderr = os.fdopen(1, "w", buffering=1, encoding="utf-8", errors="replace")

@@ -19,9 +19,9 @@ Function = Callable[..., Any]
 def split_function_name(text: str) -> tuple[Path, str] | None:
     """None if the text names no Python file. A bare file stands for the function that is named as it is."""
     file, _, name = text.rpartition(":")
-    if text.endswith(".py"):
+    if text.lower().endswith(".py"):
         return Path(text), Path(text).stem
-    return (Path(file), name) if file.endswith(".py") else None
+    return (Path(file), name) if file.lower().endswith(".py") else None
 
 
 def load_function(source: str | Function) -> Function:

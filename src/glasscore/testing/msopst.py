@@ -16,6 +16,7 @@ from glasscore.toolchain.encoding import read_text
 
 MAX_CASES = 10_000
 _DEFAULT_RANGE = [0.1, 1.0]
+_UNKNOWN_EXTENTS = (-1, -2)
 _ABSENT = ("UNDEFINED", "RESERVED", "")
 Entry = Mapping[str, Any]
 
@@ -81,7 +82,7 @@ def _fields(tensor: Entry) -> dict[str, Sequence[Any]]:
         return value if value and isinstance(value[0], list) else [value]
 
     shapes = lists(tensor.get("shape", []))
-    if any(extent < 0 for shape in shapes for extent in shape):
+    if any(extent in _UNKNOWN_EXTENTS for shape in shapes for extent in shape):
         shapes = lists(tensor["typical_shape"])
     return {
         "type": listed(tensor["type"]),
@@ -99,7 +100,7 @@ def _tensor(fields: Entry, folder: Path) -> Tensor:
     if fields["data_distribute"] not in DISTRIBUTIONS:
         raise ValueError(f"data_distribute is one of {', '.join(DISTRIBUTIONS)}, not {fields['data_distribute']}")
     if not all(type(extent) is int and extent >= 0 for extent in fields["shape"]):
-        raise ValueError(f"{fields['shape']} is not a shape")
+        raise ValueError(f"{fields['shape']} is not a shape: its extents are whole numbers")
     low, high = sorted(map(float, fields["value_range"]))
     constant = _beside(folder, fields["value"]) if isinstance(fields["value"], str) else fields["value"]
     return Tensor("", dtype, tuple(fields["shape"]), False, (low, high), fields["data_distribute"], constant)

@@ -76,7 +76,7 @@ def _target(arguments: Namespace, options: RunOptions, passed_on: Sequence[str])
     derived = {name: Expression(text) for name, text in assignments("--derive", arguments.derive)}
     if not arguments.reference and (flags := [name for name in _OPERATOR_FLAGS if getattr(arguments, name)]):
         raise usage(f"--{flags[0]} describes the call of an operator, which needs --reference FILE.py:FUNC")
-    if not arguments.reference and ".py:" not in first:
+    if not arguments.reference and ".py:" not in first.lower():
         names = [*(name for name, _ in assignments("--vary", arguments.vary)), *derived]
         runner = TargetRunner(options, passed_on, chosen_options(arguments))
         return ProgramTarget([*map(Path, arguments.targets)], runner, derived, names)
