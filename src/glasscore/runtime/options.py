@@ -6,6 +6,7 @@ import os
 import sys
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, fields
+from typing import Any
 
 from glasscore.chips import DEFAULT_CHIP, Chip, find_chip
 from glasscore.chips.platforms import platforms_setting
@@ -82,7 +83,7 @@ class RunOptions:
     @staticmethod
     def inherited() -> "RunOptions":
         """The options of the `glasscore run` that started this process, or else the defaults."""
-        values = json.loads(os.environ.get(_OPTIONS_VARIABLE, "{}"))
+        values: dict[str, Any] = json.loads(os.environ.get(_OPTIONS_VARIABLE, "{}"))
         # A shell may have read `glasscore env` before an upgrade.
         values = {each.name: values[each.name] for each in fields(RunOptions) if each.name in values}
         return RunOptions(**values | {"include_dirs": tuple(values.get("include_dirs", ()))})
