@@ -86,4 +86,5 @@ class RunOptions:
         values: dict[str, Any] = json.loads(os.environ.get(_OPTIONS_VARIABLE, "{}"))
         # A shell may have read `glasscore env` before an upgrade.
         values = {each.name: values[each.name] for each in fields(RunOptions) if each.name in values}
-        return RunOptions(**values | {"include_dirs": tuple(values.get("include_dirs", ()))})
+        values["include_dirs"] = tuple(values.get("include_dirs", ()))
+        return RunOptions(**values)
