@@ -161,7 +161,7 @@ public:
     std::string printed;
 
 private:
-    static constexpr size_t kMaxStates = 32;
+    static constexpr size_t kMaxStates = 64;
     static size_t NewStateSlot();
     template <typename State_>
     static inline const size_t kStateSlot = NewStateSlot();
