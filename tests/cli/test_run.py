@@ -18,7 +18,9 @@ def lines_of(finding):
 def test_the_example_passes():
     run = run_program(EXAMPLE, "--soc", "ascend910b1")
     assert (run.exit_code, run.stdout) == (0, "PASS: 32768 of 32768 sums are right\n")
-    assert run.stderr == "glasscore: passed on Ascend910B1 (auto-sync on): 1 launch, no findings\n"
+    estimate, verdict = run.stderr.splitlines()
+    assert estimate.startswith("glasscore: estimated ")
+    assert verdict == "glasscore: passed on Ascend910B1 (auto-sync on): 1 launch, no findings"
     assert run.record.items() >= {"schema": 1, "status": "passed", "soc": "Ascend910B1", "findings": []}.items()
     assert run.record["launches"][0].items() >= {"kernel": "add_custom", "block_dim": 8}.items()
 

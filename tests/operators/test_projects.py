@@ -27,7 +27,8 @@ def contents(folder):
     return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
 
 
-def test_an_old_project_runs_with_its_caller_and_then_compiles_nothing():
+def test_an_old_project_runs_with_its_caller_and_then_compiles_nothing(monkeypatch, tmp_path):
+    monkeypatch.setenv("GLASSCORE_CACHE_DIR", str(tmp_path))  # Tests beside this one add to the usual cache
     before = contents(SAMPLE)
     run = run_program(SAMPLE / "Toolbox")
     assert (run.record["status"], set(run.codes)) == ("passed", {"acl-error"}), run.stdout + run.stderr

@@ -1,5 +1,6 @@
 #include "units/transfer/atomic_mode.h"
 
+#include <cmath>
 #include <cstring>
 
 #include "glasscore/abi/transfer.h"
@@ -24,8 +25,8 @@ void CombineLanes(Atomic operation, void* target, const void* data, uint64_t lan
     // Integer sums wrap, and a NaN on either side wins a comparison.
     using Sum = std::conditional_t<std::is_integral_v<T>, uint32_t, T>;
     if (operation == Atomic::Add) each([](T old, T fresh) { return static_cast<Sum>(old) + static_cast<Sum>(fresh); });
-    if (operation == Atomic::Max) each([](T old, T fresh) { return fresh > old || fresh != fresh ? fresh : old; });
-    if (operation == Atomic::Min) each([](T old, T fresh) { return fresh < old || fresh != fresh ? fresh : old; });
+    if (operation == Atomic::Max) each([](T old, T fresh) { return fresh > old || std::isnan(fresh) ? fresh : old; });
+    if (operation == Atomic::Min) each([](T old, T fresh) { return fresh < old || std::isnan(fresh) ? fresh : old; });
 }
 
 // Half and bfloat16 round and overflow as they do in the vector unit.

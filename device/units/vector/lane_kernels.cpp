@@ -115,33 +115,7 @@ void ExpKernel(void* dst, const void* src, const void* unused, size_t count)
 // The kernels that exist, by op, type and form. Only those that some chip has are compiled.
 class Kernels {
 public:
-    constexpr Kernels()
-    {
-        using O = VectorOp;
-        Offer<float, false, O::Add, O::Sub, O::Mul, O::Div, O::Max, O::Min, O::AddRelu, O::SubRelu, O::MulAddDst,
-              O::FusedMulAdd, O::MulAddRelu>(DType::Float);
-        Offer<float, true, O::Add, O::Mul, O::Max, O::Min, O::MulAddDst, O::LeakyRelu, O::Abs, O::Ln, O::Reciprocal,
-              O::Rsqrt, O::Sqrt, O::Relu>(DType::Float);
-        table_[Index(O::Exp)][Index(DType::Float)][1] = ExpKernel;
-        for (auto& byType : table_) {
-            for (size_t form = 0; form < 2; form++)
-                byType[Index(DType::Half)][form] = byType[Index(DType::Float)][form];
-        }
-        OfferHalf<false, O::MulAddDst, O::FusedMulAdd, O::MulAddRelu>();
-        OfferHalf<true, O::MulAddDst>();
-
-        Offer<int16_t, false, O::Add, O::Sub, O::Mul, O::Max, O::Min, O::AddRelu, O::SubRelu, O::MulAddDst>(
-            DType::Int16);
-        Offer<int16_t, true, O::Add, O::Mul, O::Max, O::Min, O::Abs, O::Not, O::ShiftLeft, O::ShiftRight,
-              O::ShiftRightRounding>(DType::Int16);
-        Offer<int32_t, false, O::Add, O::Sub, O::Mul, O::Max, O::Min, O::MulAddDst>(DType::Int32);
-        Offer<int32_t, true, O::Add, O::Mul, O::Max, O::Min, O::Relu, O::ShiftLeft, O::ShiftRight,
-              O::ShiftRightRounding>(DType::Int32);
-        Offer<uint16_t, false, O::And, O::Or, O::MulAddDst>(DType::UInt16);
-        Offer<uint16_t, true, O::Not, O::ShiftLeft, O::ShiftRight>(DType::UInt16);
-        Offer<uint32_t, false, O::MulAddDst>(DType::UInt32);
-        Offer<uint32_t, true, O::ShiftLeft, O::ShiftRight>(DType::UInt32);
-    }
+    constexpr Kernels();
 
     LaneKernel Find(VectorOp op, DType type, bool scalar) const { return table_[Index(op)][Index(type)][scalar]; }
 
@@ -166,6 +140,33 @@ private:
 
     LaneKernel table_[static_cast<size_t>(VectorOp::Not) + 1][static_cast<size_t>(DType::Double) + 1][2] = {};
 };
+
+// Outside the class, so that clang has seen the templates that it calls.
+constexpr Kernels::Kernels()
+{
+    using O = VectorOp;
+    Offer<float, false, O::Add, O::Sub, O::Mul, O::Div, O::Max, O::Min, O::AddRelu, O::SubRelu, O::MulAddDst,
+          O::FusedMulAdd, O::MulAddRelu>(DType::Float);
+    Offer<float, true, O::Add, O::Mul, O::Max, O::Min, O::MulAddDst, O::LeakyRelu, O::Abs, O::Ln, O::Reciprocal,
+          O::Rsqrt, O::Sqrt, O::Relu>(DType::Float);
+    table_[Index(O::Exp)][Index(DType::Float)][1] = ExpKernel;
+    for (auto& byType : table_) {
+        for (size_t form = 0; form < 2; form++) byType[Index(DType::Half)][form] = byType[Index(DType::Float)][form];
+    }
+    OfferHalf<false, O::MulAddDst, O::FusedMulAdd, O::MulAddRelu>();
+    OfferHalf<true, O::MulAddDst>();
+
+    Offer<int16_t, false, O::Add, O::Sub, O::Mul, O::Max, O::Min, O::AddRelu, O::SubRelu, O::MulAddDst>(DType::Int16);
+    Offer<int16_t, true, O::Add, O::Mul, O::Max, O::Min, O::Abs, O::Not, O::ShiftLeft, O::ShiftRight,
+          O::ShiftRightRounding>(DType::Int16);
+    Offer<int32_t, false, O::Add, O::Sub, O::Mul, O::Max, O::Min, O::MulAddDst>(DType::Int32);
+    Offer<int32_t, true, O::Add, O::Mul, O::Max, O::Min, O::Relu, O::ShiftLeft, O::ShiftRight, O::ShiftRightRounding>(
+        DType::Int32);
+    Offer<uint16_t, false, O::And, O::Or, O::MulAddDst>(DType::UInt16);
+    Offer<uint16_t, true, O::Not, O::ShiftLeft, O::ShiftRight>(DType::UInt16);
+    Offer<uint32_t, false, O::MulAddDst>(DType::UInt32);
+    Offer<uint32_t, true, O::ShiftLeft, O::ShiftRight>(DType::UInt32);
+}
 
 constexpr Kernels kKernels;
 
