@@ -40,7 +40,8 @@ static ge::graphStatus TileEcho(gert::TilingContext* context)
                               context->GetInputTensor(0)->GetData<int64_t>()[1],
                               context->GetOutputShape(0)->GetStorageShape().GetDim(0)};
     uint64_t ubBytes = 0;
-    platform_ascendc::PlatformAscendC(context->GetPlatformInfo()).GetCoreMemSize(platform_ascendc::CoreMemType::UB, ubBytes);
+    platform_ascendc::PlatformAscendC(context->GetPlatformInfo())
+        .GetCoreMemSize(platform_ascendc::CoreMemType::UB, ubBytes);
     EchoTiling tiling;
     tiling.set_values(values);
     tiling.set_ubBytes(ubBytes);
@@ -101,7 +102,8 @@ public:
             *context->GetOutputShape(0) = gert::Shape({context->GetInputTensor(0)->GetData<int64_t>()[0]});
             return ge::GRAPH_SUCCESS;
         });
-        SetInferDataType([](gert::InferDataTypeContext* context) { return context->SetOutputDataType(0, ge::DT_INT64); });
+        SetInferDataType(
+            [](gert::InferDataTypeContext* context) { return context->SetOutputDataType(0, ge::DT_INT64); });
         AICore().SetTiling(optiling::TileEcho).AddConfig("ascend910b");
     }
 };

@@ -9,7 +9,8 @@ static_assert(sizeof(DTYPE_X) == 4 && FORMAT_X == FORMAT_ND);
 static_assert(sizeof(DTYPE_Y) == 2);
 #endif
 
-extern "C" __global__ __aicore__ void affine(GM_ADDR x, GM_ADDR bias, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)  // <- tiling-key
+extern "C" __global__ __aicore__ void affine(  // <- tiling-key
+    GM_ADDR x, GM_ADDR bias, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
 {
     GET_TILING_DATA(data, tiling);
     const uint32_t length = data.split.blockLength, start = GetBlockIdx() * length;
