@@ -1,6 +1,5 @@
 """Reads the JSON file that `atc --singleop` converts."""
 
-import json
 import math
 import re
 from collections.abc import Iterator, Mapping
@@ -10,11 +9,10 @@ from typing import Any
 
 from glasscore.findings import Location
 from glasscore.models.offline import ShapeRange
-from glasscore.operators.descriptions import MAX_BYTES
+from glasscore.operators.descriptions import read_json
 from glasscore.operators.dtypes import DATA_TYPES, FORMATS, dtype_spelled, format_spelled, pack
 from glasscore.operators.faults import fault
 from glasscore.operators.prototype import MAX_RANK, TensorSpec
-from glasscore.toolchain.encoding import read_text
 
 _MAX_STEM = 240
 _ABSENT_FORMATS = ("RESERVED", "UNDEFINED")
@@ -34,16 +32,7 @@ class Entry:
 
 def read_entries(path: Path) -> list[Entry]:
     """Raises OperatorError, and OSError."""
-    if path.stat().st_size > MAX_BYTES:
-        raise fault("usage", f"{path} is over the limit of {MAX_BYTES >> 20} MiB for a description of operators")
-    text = read_text(path)
-    try:
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        where = Location(str(path), error.lineno, column=error.colno)
-        raise fault("usage", f"{path.name} is not valid JSON: {error.msg}", "", where) from None
-    except (RecursionError, ValueError):
-        raise fault("usage", f"{path.name} is nested too deeply, or has a number that is too long") from None
+    text, data = read_json(path)
     lines = [text.count("\n", 0, match.start()) + 1 for match in re.finditer(r'"op"\s*:', text)]
     entries: dict[str, Entry] = {}
     for index, said in enumerate(data if isinstance(data, list) else [data]):

@@ -21,8 +21,8 @@ _ITEM_TYPES |= dict.fromkeys(("int", "int32", "int64"), "int")
 _EMPTY_VALUES = {"bool": False, "int": 0, "float": 0.0, "string": ""}
 
 
-def read_descriptions(path: Path) -> list[Prototype]:
-    """Raises OperatorError, and OSError."""
+def read_json(path: Path) -> tuple[str, Any]:
+    """The text of a file that describes operators, and its value."""
     if path.stat().st_size > MAX_BYTES:
         raise fault("usage", f"{path} is over the limit of {MAX_BYTES >> 20} MiB for a description of operators")
     text = read_text(path)
@@ -31,8 +31,14 @@ def read_descriptions(path: Path) -> list[Prototype]:
     except json.JSONDecodeError as error:
         where = Location(str(path), error.lineno, column=error.colno)
         raise fault("usage", f"{path.name} is not valid JSON: {error.msg}", "", where) from None
-    except RecursionError:
-        raise fault("usage", f"{path.name} is nested too deeply") from None
+    except (RecursionError, ValueError):
+        raise fault("usage", f"{path.name} is nested too deeply, or has a number that is too long") from None
+    return text, data
+
+
+def read_descriptions(path: Path) -> list[Prototype]:
+    """Raises OperatorError, and OSError."""
+    text, data = read_json(path)
     reader = _Reader(path, text)
     entries = reader.objects(data if isinstance(data, list) else [data], "the file")
     prototypes = [reader.prototype(entry) for entry in entries]
