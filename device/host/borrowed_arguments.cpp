@@ -7,8 +7,18 @@
 #include "machine/text.h"
 
 namespace glasscore {
+namespace {
 
-BorrowedArguments::BorrowedArguments(const Kernel& kernel, const GlasscoreArgument* given) : kernel_(kernel)
+bool UsesRawPointers(const Kernel& kernel)
+{
+    const auto raw = [](const auto& pass) { return pass.second.rawPointers; };
+    return std::any_of(kernel.passes.begin(), kernel.passes.end(), raw);
+}
+
+}  // namespace
+
+BorrowedArguments::BorrowedArguments(const Kernel& kernel, const GlasscoreArgument* given)
+    : kernel_(kernel), lender_(UsesRawPointers(kernel))
 {
     for (size_t i = 0; i < kernel.parameters.size(); i++) {
         const NamedParameter& parameter = kernel.parameters[i];
@@ -28,8 +38,6 @@ BorrowedArguments::BorrowedArguments(const Kernel& kernel, const GlasscoreArgume
         }
     }
 
-    const auto raw = [](const auto& pass) { return pass.second.rawPointers; };
-    Lender lender(std::any_of(kernel.passes.begin(), kernel.passes.end(), raw));
     std::sort(arrays_.begin(), arrays_.end(), [](const Array& a, const Array& b) {
         return a.host.begin != b.host.begin ? a.host.begin < b.host.begin : a.host.end > b.host.end;
     });
@@ -37,9 +45,11 @@ BorrowedArguments::BorrowedArguments(const Kernel& kernel, const GlasscoreArgume
         ByteRange joined = first->host;
         Array* end = first + 1;
         for (; end != last && end->host.begin < joined.end; end++) joined.end = std::max(joined.end, end->host.end);
-        LendTogether(lender, first, end, joined);
+        LendTogether(first, end, joined);
         first = end;
     }
+    // Only now, since a list's array holds the addresses of its members.
+    lender_.FillCopies();
 }
 
 void BorrowedArguments::AddArray(size_t parameter, const GlasscoreArgument& given, void* slot)
@@ -48,13 +58,13 @@ void BorrowedArguments::AddArray(size_t parameter, const GlasscoreArgument& give
     if (address != 0) arrays_.push_back({parameter, &given, slot, {address, address + given.bytes}});
 }
 
-void BorrowedArguments::LendTogether(Lender& lender, Array* first, Array* end, ByteRange host)
+void BorrowedArguments::LendTogether(Array* first, Array* end, ByteRange host)
 {
     const auto isOutput = [](const Array& array) { return array.given->output != 0 || array.given->scratch != 0; };
     const auto isReadOnly = [](const Array& array) { return array.given->readOnly != 0; };
     const bool hasOutput = std::any_of(first, end, isOutput);
     Allocation& allocation = *allocations_.emplace_back(
-        lender.Lend(PointerTo(host.begin), host.end - host.begin, !hasOutput, kernel_.Any().site));
+        lender_.Lend(reinterpret_cast<uint8_t*>(host.begin), host.end - host.begin, !hasOutput, kernel_.Any().site));
     allocation.readOnly = std::all_of(first, end, isReadOnly);
     for (Array* array = first; array != end; array++) {
         array->allocation = &allocation;

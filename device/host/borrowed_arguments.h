@@ -5,7 +5,7 @@
 
 #include "glasscore/abi/embed.h"
 #include "host/kernels.h"
-#include "machine/global_memory.h"
+#include "machine/lender.h"
 
 namespace glasscore {
 
@@ -16,6 +16,9 @@ public:
 
     void* const* Values() const { return pointers_.data(); }
     const std::vector<AllocationPtr>& Allocations() const { return allocations_; }
+
+    // After the launch: makes sure that the arrays hold what it stored.
+    void Return() const { lender_.ReturnCopies(); }
 
     // After the launch the caller may read any array.
     void CheckResults(Findings& findings) const;
@@ -33,9 +36,10 @@ private:
     void AddArray(size_t parameter, const GlasscoreArgument& given, void* slot);
 
     // Arrays that overlap share one allocation, so that the checks see them as the same bytes.
-    void LendTogether(Lender& lender, Array* first, Array* end, ByteRange host);
+    void LendTogether(Array* first, Array* end, ByteRange host);
 
     const Kernel& kernel_;
+    Lender lender_;
     std::vector<Array> arrays_;
     std::vector<AllocationPtr> allocations_;
     std::vector<std::vector<std::max_align_t>> values_;

@@ -70,6 +70,7 @@ std::string LaunchOnArrays(const Settings& settings, const Kernel& kernel, int64
     request.arguments = arguments.Values();
     request.borrowed = arguments.Allocations();
     LaunchResult result = RunLaunch(request);
+    arguments.Return();
     if (result.complete && settings.check) arguments.CheckResults(result.findings);
     return Text(R"({"launch": )", LaunchJson(request, result), R"(, "output": )", JsonString(result.printed),
                 R"(, "findings": )",

@@ -36,7 +36,11 @@ public:
         deviceSpan = 2 * span_;
     }
 
-    uint64_t LendingBase() const { return (backing_ != nullptr ? base_ + span_ : kPreferredBase) + kWideGap; }
+    ByteRange LendingRange() const
+    {
+        if (backing_ == nullptr) return {kPreferredBase, kPreferredBase};
+        return {base_ + span_ + kWideGap, base_ + 2 * span_};
+    }
 
     AllocationPtr Allocate(Allocation::Kind kind, uint64_t bytes, uint64_t padding, uint64_t limit, Site site)
     {
@@ -198,15 +202,7 @@ uint64_t AllocatedBytes() { return TheArena().Allocated(); }
 bool IsDeviceAddress(uint64_t address) { return address - deviceBase < deviceSpan; }
 void ExposeGlobal(const Allocation& allocation, bool exposed) { TheArena().Expose(allocation, exposed); }
 
-Lender::Lender(bool hostAddresses) : next_(hostAddresses ? 0 : TheArena().LendingBase()) {}
-
-AllocationPtr Lender::Lend(void* data, uint64_t bytes, bool defined, Site site)
-{
-    const uint64_t address = next_ != 0 ? next_ : reinterpret_cast<uint64_t>(data);
-    if (next_ != 0) next_ += RoundToGrain(bytes) + GapAfter(bytes);
-    const Allocation::Layout layout{Allocation::Kind::Borrowed, address, bytes, UsualPadding(bytes),
-                                    static_cast<uint8_t*>(data)};
-    return std::make_shared<Allocation>(layout, defined, site);
-}
+ByteRange LendingRange() { return TheArena().LendingRange(); }
+uint64_t SpacedOut(uint64_t bytes) { return RoundToGrain(bytes) + GapAfter(bytes); }
 
 }  // namespace glasscore

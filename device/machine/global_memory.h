@@ -31,16 +31,10 @@ bool IsDeviceAddress(uint64_t address);
 // Lets the host reach a Device allocation at its device address, until as many calls say false as said true.
 void ExposeGlobal(const Allocation& allocation, bool exposed);
 
-// Lends the host's arrays to one launch. Arrays that overlap must be joined by the caller.
-class Lender {
-public:
-    // A kernel with raw pointers needs `hostAddresses`; any other sees made-up addresses that fault when touched.
-    explicit Lender(bool hostAddresses);
-
-    AllocationPtr Lend(void* data, uint64_t bytes, bool defined, Site site);
-
-private:
-    uint64_t next_;
-};
+// Device addresses that no allocation gets, for arrays that the host lends. Empty if none could be reserved, and then
+// those from its start are merely made up.
+ByteRange LendingRange();
+// From the start of an array to that of the next one.
+uint64_t SpacedOut(uint64_t bytes);
 
 }  // namespace glasscore

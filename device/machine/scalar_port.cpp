@@ -4,6 +4,7 @@
 
 #include "machine/core.h"
 #include "machine/launch.h"
+#include "machine/lender.h"
 #include "machine/skipped_data.h"
 
 namespace glasscore {
@@ -22,6 +23,21 @@ Op OpFor(const ScalarAccess& element)
           element.site);
     op.uncached = element.route == Route::Uncached;
     return op;
+}
+
+bool OnHostHeap(const Allocation& allocation)
+{
+    return allocation.kind == Allocation::Kind::Borrowed && !IsDeviceAddress(allocation.address);
+}
+
+void NoteUnguarded(Core& core, const Allocation& allocation, Site site)
+{
+    if (Finding* finding = core.Report("gm-out-of-bounds", Severity::Note, site)) {
+        finding
+            ->Says(Text("a raw pointer that strays far from ", allocation.Label(), " may go unseen"),
+                   "this array is too large to be moved away from the host's other memory")
+            .Help(Text("run the kernel once on arrays of ", Lender::kMaxCopiedBytes >> 20, " MiB or less"));
+    }
 }
 
 // Sizes known while compiling become single moves.
@@ -142,6 +158,7 @@ uint8_t* ScalarPort::OpenGlobal(uint8_t* base, const ScalarAccess& element)
     const Operand& operand = op.Add("index", element.access, tensor, Region::Run(element.address, element.bytes));
     core_.Prepare(op);
     if (operand.strays) return Stray(op, element);
+    if (IsRaw(element.route) && OnHostHeap(*operand.allocation)) NoteUnguarded(core_, *operand.allocation, op.site);
     const auto owner = reinterpret_cast<uint64_t>(base);
     if (element.access == Access::Read) return OpenGlobalRead(op, owner, element);
     const bool flag = core_.polling.WillStore(op, operand);
@@ -213,7 +230,7 @@ uint8_t* ScalarPort::Stray(const Op& op, const ScalarAccess& element)
     const bool inPadding = allocation != nullptr && !operand.valid.Empty() && element.address >= operand.valid.begin &&
                            operand.end <= operand.valid.end + allocation->padding;
     if (!inPadding) core_.Stop();
-    if (element.access == Access::Write && allocation->kind == Allocation::Kind::Borrowed) {
+    if (element.access == Access::Write && OnHostHeap(*allocation)) {
         core_.Fatal("gm-out-of-bounds", op.site)
             .Says(Text("a pointer writes just past the end of ", allocation->Label()),
                   "the core stops here, to protect the host's memory");

@@ -29,6 +29,11 @@ __global__ __aicore__ void pointer_past_the_end(GM_ADDR x, GM_ADDR y, bool fixed
     t.a.SetValue(0, ((__gm__ float*)x)[fixed ? 4095 : 4200]);  // <- pointer_past_the_end
 }
 
+__global__ __aicore__ void store_through_pointer(GM_ADDR x, GM_ADDR, int64_t index)
+{
+    ((__gm__ float*)x)[index] = 1.0f;
+}
+
 __global__ __aicore__ void local_pointer_before_load(GM_ADDR x, GM_ADDR y, bool fixed)
 {
     Bench t(x, y);

@@ -1,7 +1,9 @@
 """Order between cores, the data cache, polling, and the same through raw pointers."""
 
+import numpy as np
 import pytest
 from checks.twins import Fault, Twins
+from harness import compile_kernels, findings_of
 
 BLOCKS = 6
 ONE_THREAD = Twins("cores.cpp", BLOCKS, jobs=1)
@@ -71,3 +73,30 @@ def test_every_core_may_clear_the_workspace_of_the_software_barrier():
 )
 def test_a_fault_through_a_raw_pointer(fault):
     POINTERS.check(fault)
+
+
+def store_through_pointer(x, y, index):
+    kernel = compile_kernels(POINTERS.source, **POINTERS.options).store_through_pointer
+    return [(each.code, each.severity) for each in findings_of(lambda: kernel[1](x, y, index))]
+
+
+@pytest.mark.parametrize(
+    ("index", "severity"), [(-8, "error"), (1024, "warning"), (1100, "error"), (3000, "error"), (60_000, "error")]
+)
+def test_a_raw_pointer_cannot_reach_the_memory_next_to_its_array(index, severity):
+    memory = np.zeros(65536, np.float32)
+    x, y = memory[1024:2048], memory[2048:3072]
+    assert store_through_pointer(x, y, index) == [("gm-out-of-bounds", severity)]
+    assert not memory.any()
+
+
+def test_a_raw_store_reaches_the_array():
+    x = np.zeros(64, np.float32)
+    assert store_through_pointer(x, None, 5) == []
+    assert np.flatnonzero(x).tolist() == [5]
+
+
+def test_a_raw_pointer_into_an_array_too_large_to_guard_gets_a_note():
+    x = np.zeros(9 << 20, np.float32)
+    assert store_through_pointer(x, None, 5) == [("gm-out-of-bounds", "note")]
+    assert x[5] == 1
