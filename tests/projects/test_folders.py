@@ -9,6 +9,7 @@ from glasscore.cli import main
 from glasscore.projects import copying
 from glasscore.projects.declared import chips_declared_in
 from glasscore.projects.phrases import meaning_of
+from glasscore.projects.verify_script import fails_on_a_mismatch
 
 
 @pytest.fixture
@@ -42,6 +43,8 @@ def run(tmp_path, capfd):
         ({"run.sh": "echo 'a.c:1:2: warning: x'; echo ' 1 | puts(\"[ERROR]\")'"}, "passed", "launched no kernel"),
         ({"run.sh": "exit 7"}, "failed", "exited with status 7"),
         ({"run.sh": "python3 verify.py; echo test pass", "verify.py": "exit(1)"}, "failed", "verify.py exited with"),
+        ({"run.sh": "python3 -u -W ignore check.py; true", "check.py": "exit(4)"}, "failed", "with status 4"),
+        ({"run.sh": "echo a >input_x; cp input_x golden; echo b >y; md5sum *"}, "failed", "different checksums"),
         ({"run.sh": "echo test pass; printf '[ERROR] no line end'"}, "failed", "[ERROR] no line end"),
         ({"run.sh": "echo test pass"}, "passed", "launched no kernel"),
     ],
@@ -135,6 +138,16 @@ FAILED
 3 failed, 5 passed
 Mismatch at index 4
 精度验证失败
+验证没有通过
+测试不成功
+NOT PASSED
+you have not passed the Precision!
+3/5 tests passed
+Summary: 4 of 5 passed
+PASS: 0/10
+0 tests passed
+passed: False
+allclose: False
 run.sh: line 9: 4 Segmentation fault ./demo
 """
 SUCCESSES = """
@@ -144,12 +157,19 @@ INFO: you have passed the Precision!
 Result check PASSED
 5 tests passed, 0 failed
 验证通过
+5/5 tests passed
+Test 1/5 PASSED
+[2/5] test pass
+case 0 passed
+no errors test pass
 """
 NEITHER = """
 error ratio: 0.0000, tolerance: 0.0010
 max error: 0.001
 Error: 1e-05
 mismatch count: 0
+Pass 1 of 3: warm up
+warning: do not pass a null stream
 INFO: execute op on npu succeed!
 [INFO]  Write output success
 [INFO]  Copy result success
@@ -160,3 +180,28 @@ INFO: execute op on npu succeed!
 @pytest.mark.parametrize(("lines", "meaning"), [(FAILURES, "failure"), (SUCCESSES, "success"), (NEITHER, "")])
 def test_what_a_line_of_output_means(lines, meaning):
     assert [line for line in lines.strip().splitlines() if meaning_of(line) != meaning] == []
+
+
+USAGE = "if len(sys.argv) != 3:\n sys.exit(1)\nassert a.shape == b.shape\n"
+
+
+@pytest.mark.parametrize(
+    ("code", "fails"),
+    [
+        ("assert np.allclose(a, b)", True),
+        ("np.testing.assert_allclose(a, b)", True),
+        ("sys.exit(0 if np.array_equal(a, b) else 1)", True),
+        ("bad = np.where(~np.isclose(a, b))[0]\nif bad.size > 3:\n raise ValueError(bad)", True),
+        ("def same():\n if np.allclose(a, b):\n  return True\n return False\nif not same():\n exit(1)", True),
+        ("def main():\n if np.allclose(a, b):\n  return\n sys.exit(1)", True),
+        ("ok = True\nfor a in all:\n if not np.allclose(a, b):\n  ok = False\nraise SystemExit(not ok)", True),
+        ("try:\n assert np.allclose(a, b)\nexcept Exception:\n sys.exit(1)", True),
+        ("try:\n if not np.allclose(a, b):\n  sys.exit(1)\nexcept OSError:\n print(a)", True),
+        ("print(np.allclose(a, b))", False),
+        ("if not np.allclose(a, b):\n print('differs')\n sys.exit(0)", False),
+        ("try:\n np.testing.assert_allclose(a, b)\nexcept AssertionError as error:\n print(error)", False),
+        ("assert np.allclose(", False),
+    ],
+)
+def test_a_silent_verify_script_counts_only_if_a_mismatch_would_fail_it(code, fails):
+    assert fails_on_a_mismatch(USAGE + code) == fails

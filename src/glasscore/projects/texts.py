@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from glasscore.toolchain.encoding import encoding_of
+from glasscore.toolchain.encoding import read_text
 
 MAX_TEXT_BYTES = 1 << 20
 _LONGEST_LINK = 255
@@ -13,10 +13,9 @@ def text_of(path: Path) -> str:
     """With plain line ends and no byte order mark. Empty if there is no such file, or it is too big to be a text."""
     path = link_target(path) or path
     try:
-        content = path.read_bytes() if path.is_file() and path.stat().st_size <= MAX_TEXT_BYTES else b""
+        return read_text(path) if path.is_file() and path.stat().st_size <= MAX_TEXT_BYTES else ""
     except OSError:
         return ""
-    return re.sub(r"\r\n?", "\n", content.decode(encoding_of(content), errors="replace").removeprefix("\ufeff"))
 
 
 def code_of(path: Path) -> str:

@@ -2,11 +2,11 @@
 
 import re
 import sys
-from pathlib import Path
 from typing import Literal
 
 from glasscore.findings import Finding, Status
-from glasscore.projects.texts import code_of
+from glasscore.projects.texts import text_of
+from glasscore.projects.verify_script import fails_on_a_mismatch
 from glasscore.projects.workspace import Workspace
 
 Check = Literal["passed", "failed", "unchecked"]
@@ -16,10 +16,10 @@ WITHOUT_TORCH_NPU = (
     "or its kernel through glasscore.compile"
 )
 _VENDOR_MODULES = ("torch_npu", "torchair", "npu_bridge", "npu_device", "op_test_frame", "ais_bench", "aclruntime")
-_VENDOR_COMMANDS = ("msprof", "atc", "aoe", "opc", "msopst", "msopgen", "mssanitizer", "msdebug", "msobjdump")
+_VENDOR_COMMANDS = ("aoe", "opc", "msopst", "mssanitizer", "msdebug", "msobjdump")
 _CHECKING_SCRIPT = re.compile(r"(?i)verif|check|compar|test")
-_COMPARES = re.compile(r"allclose|isclose|array_equal|assert_(close|equal)")
-_CAN_FAIL = re.compile(r"\bassert|\braise\b|exit\((?!0?\))")
+_GOLDEN = re.compile(r"(?i)(golden|expect)[^/]*$")
+_INPUT = re.compile(r"(?i)input[^/]*$|(^|/)inputs?/[^/]*$")
 
 
 def judge(workspace: Workspace) -> tuple[Check, list[Finding]]:
@@ -32,7 +32,7 @@ def judge(workspace: Workspace) -> tuple[Check, list[Finding]]:
     if any(finding.fatal for finding in workspace.findings) or (workspace.options.timing_only and workspace.launches):
         return "unchecked", []
     scripts = [(path, status) for path, status in workspace.python_scripts() if _CHECKING_SCRIPT.search(path.stem)]
-    verified = bool(transcript.successes) or any(_checks_by_status(path) for path, _ in scripts)
+    verified = bool(transcript.successes) or any(fails_on_a_mismatch(text_of(path)) for path, _ in scripts)
     sums_match = _checksums_match(transcript.checksums)
     if transcript.failures:
         return _failed(f"the project reports a failure: {_telling(transcript.failures)}")
@@ -60,15 +60,11 @@ def _telling(failures: list[str]) -> str:
     return next((line for line in failures if not line.startswith("Traceback")), failures[0])[:300]
 
 
-def _checks_by_status(script: Path) -> bool:
-    code = code_of(script)
-    return bool(_COMPARES.search(code) and _CAN_FAIL.search(code))
-
-
 def _checksums_match(checksums: dict[str, str]) -> bool | None:
     """Older samples print checksums for the reader to compare. None if they show no golden data."""
-    golden = {checksum for name, checksum in checksums.items() if re.search("golden|expect", Path(name).name)}
-    results = {checksum for name, checksum in checksums.items() if not re.search("golden|expect", Path(name).name)}
+    golden = {checksum for name, checksum in checksums.items() if _GOLDEN.search(name)}
+    # The golden data of an operator that only moves data may equal its input.
+    results = {checksum for name, checksum in checksums.items() if not (_GOLDEN.search(name) or _INPUT.search(name))}
     return golden <= results if golden else None
 
 

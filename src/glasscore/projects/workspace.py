@@ -35,7 +35,9 @@ _PYTHON = """\
 #!/bin/sh
 {python} "$@"
 status=$?
-printf '%s %s\\n' "$status" "$PWD/$1" >>{log}
+for word; do
+    case $word in -c | -m) break ;; *.py) printf '%s %s\\n' "$status" "$PWD/$word" >>{log} && break ;; esac
+done
 exit $status
 """
 # A script's time limit is meant for the chip, so the model gets a hundred times as long.
