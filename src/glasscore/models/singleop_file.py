@@ -9,9 +9,9 @@ from typing import Any
 
 from glasscore.findings import Location
 from glasscore.models.offline import ShapeRange
-from glasscore.operators.descriptions import read_json
 from glasscore.operators.dtypes import DATA_TYPES, FORMATS, dtype_spelled, format_spelled, pack
 from glasscore.operators.faults import fault
+from glasscore.operators.json_file import read_json
 from glasscore.operators.prototype import MAX_RANK, TensorSpec
 
 _MAX_STEM = 240

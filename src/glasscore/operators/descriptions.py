@@ -11,29 +11,13 @@ from glasscore.findings import Location
 from glasscore.operators.ascendc.definitions import IDENTIFIER
 from glasscore.operators.dtypes import dtype_spelled, format_spelled
 from glasscore.operators.faults import fault
+from glasscore.operators.json_file import read_json
 from glasscore.operators.prototype import Attribute, Kind, Port, Prototype
-from glasscore.toolchain.encoding import read_text
 
-MAX_BYTES = 4 << 20
 _MAX_NAME = 128
 _ITEM_TYPES = {"bool": "bool", "str": "string", "string": "string", "float": "float", "float32": "float"}
 _ITEM_TYPES |= dict.fromkeys(("int", "int32", "int64"), "int")
-_EMPTY_VALUES = {"bool": False, "int": 0, "float": 0.0, "string": ""}
-
-
-def read_json(path: Path) -> tuple[str, Any]:
-    """The text of a file that describes operators, and its value."""
-    if path.stat().st_size > MAX_BYTES:
-        raise fault("usage", f"{path} is over the limit of {MAX_BYTES >> 20} MiB for a description of operators")
-    text = read_text(path)
-    try:
-        data = json.loads(text)
-    except json.JSONDecodeError as error:
-        where = Location(str(path), error.lineno, column=error.colno)
-        raise fault("usage", f"{path.name} is not valid JSON: {error.msg}", "", where) from None
-    except (RecursionError, ValueError):
-        raise fault("usage", f"{path.name} is nested too deeply, or has a number that is too long") from None
-    return text, data
+_TYPE_GROUP = re.compile(r"(?i)all|(?:(?:real|index)?number|quantized|basic)type")
 
 
 def read_descriptions(path: Path) -> list[Prototype]:
@@ -110,7 +94,7 @@ class _Reader:
     def _kind(self, entry: Mapping[str, Any], name: str) -> Kind:
         kind = str(entry.get("param_type", "required")).strip().lower()
         if kind not in get_args(Kind):
-            raise self._refusal(f"the param_type of {name} must be required, optional or dynamic", name)
+            raise self._refusal(f"the param_type of {name} must be required, optional or dynamic, not {kind!r}", name)
         return cast(Kind, kind)
 
     def _name(self, entry: Mapping[str, Any], key: str, subject: str) -> str:
@@ -124,12 +108,18 @@ class _Reader:
     def _words(self, value: Any, spelled: Callable[[str], str | None], subject: str, near: str) -> tuple[str, ...]:
         words = value.split(",") if isinstance(value, str) else value if isinstance(value, list) and value else [value]
         for word in (word for word in words if not isinstance(word, str) or spelled(word) is None):
+            if spelled is dtype_spelled and _TYPE_GROUP.fullmatch(str(word).strip()):
+                message = f"glasscore does not know which types the group {word} stands for"
+                raise fault("unsupported", message, "list the types", self._place_of(word))
             raise self._refusal(f"{word!r} cannot be {subject}", word if isinstance(word, str) else near)
         return tuple(str(spelled(word)) for word in words)
 
     def _refusal(self, message: str, near: str) -> Exception:
-        at = self._text.find(json.dumps(near, ensure_ascii=False))
-        return fault("usage", message, "", Location(str(self._path), self._text.count("\n", 0, max(at, 0)) + 1))
+        return fault("usage", message, "", self._place_of(near))
+
+    def _place_of(self, word: str) -> Location:
+        at = self._text.find(json.dumps(word, ensure_ascii=False))
+        return Location(str(self._path), self._text.count("\n", 0, max(at, 0)) + 1)
 
 
 def _default_value(value: Any, attribute: Attribute) -> Any:
@@ -137,7 +127,7 @@ def _default_value(value: Any, attribute: Attribute) -> Any:
     if attribute.type == "string":
         return "" if value is None else value
     if value in (None, "", {}):
-        return () if attribute.depth else _EMPTY_VALUES[attribute.type]
+        return attribute.empty_value
     if isinstance(value, str):
         value = json.loads(value.lower().translate(str.maketrans("{}", "[]")))
     return bool(value) if attribute.type == "bool" and value in (0, 1) else value

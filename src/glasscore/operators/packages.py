@@ -12,7 +12,7 @@ from typing import Any
 from glasscore.operators.aclnn import functions
 from glasscore.operators.ascendc.definitions import Definition
 from glasscore.operators.ascendc.project import Project
-from glasscore.operators.ascendc.sources import SOURCE_SUFFIXES, KernelSetting, Sources, source_files
+from glasscore.operators.ascendc.sources import HEADER_SUFFIXES, SOURCE_SUFFIXES, KernelSetting, Sources, source_files
 from glasscore.operators.faults import fault
 from glasscore.operators.generated import generated_file
 from glasscore.operators.prototype import Prototype
@@ -24,7 +24,6 @@ FORMAT = 1
 MANIFEST = "glasscore_package.json"
 PLUGINS = "framework"
 _KEPT_SOURCES = "op_impl/ai_core/tbe/sources"
-_HEADER_SUFFIXES = (".h", ".hpp", ".inc", ".inl")
 _PATH_LISTS = ("host_files", "kernel_folders", "host_include_dirs")
 
 
@@ -108,7 +107,7 @@ def write_package(project: Project, folder: Path) -> None:
 
 def copy_plugins(project: Path, package: Path) -> None:
     """The sources of the project's parser plugins, which atc builds when a model needs one."""
-    for file in source_files(project / PLUGINS, (*SOURCE_SUFFIXES, *_HEADER_SUFFIXES)):
+    for file in source_files(project / PLUGINS, (*SOURCE_SUFFIXES, *HEADER_SUFFIXES)):
         _copy(file, package / file.relative_to(project))
 
 
@@ -133,7 +132,7 @@ def _moved(sources: Sources, move: Callable[[Path], Path]) -> Sources:
 
 def _needed_files(sources: Sources) -> set[Path]:
     """The host's sources, all that is in the kernel folders, and whatever these include from the project's folders."""
-    suffixes = (*SOURCE_SUFFIXES, *_HEADER_SUFFIXES)
+    suffixes = (*SOURCE_SUFFIXES, *HEADER_SUFFIXES)
     pending = [*sources.host_files, *(file for each in sources.kernel_folders for file in source_files(each, suffixes))]
     found: set[Path] = set()
     while pending:

@@ -83,6 +83,11 @@ class Attribute:
     def item_type(self) -> str:
         return self.type.rpartition("_")[2]
 
+    @property
+    def empty_value(self) -> Any:
+        """The default of an optional one that states none."""
+        return () if self.depth else _ITEM_TYPES[self.item_type][1]()
+
     def convert(self, value: Any) -> Any:
         """Lists become tuples. Raises TypeError and OverflowError."""
         return self._convert(value, self.depth)

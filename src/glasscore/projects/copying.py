@@ -7,14 +7,14 @@ import stat
 from pathlib import Path
 
 from glasscore.findings import Finding, GlasscoreError
+from glasscore.operators.ascendc.sources import HEADER_SUFFIXES, SOURCE_SUFFIXES
 from glasscore.projects.texts import MAX_TEXT_BYTES, link_target, text_of
 
 MAX_FILES = 20_000
 MAX_BYTES = 2 << 30
 _BUILD_SUFFIXES = (".sh", ".bash", ".cmake", ".mk")
 _BUILD_NAMES = ("CMakeLists.txt", "CMakePresets.json", "Makefile", "makefile")
-_HEADER_SUFFIXES = (".h", ".hpp", ".inc")
-_SOURCE_SUFFIXES = (".asc", ".cce", ".cpp", ".cc", ".c", ".py", *_HEADER_SUFFIXES)
+_CODE_SUFFIXES = (".cce", ".c", ".py", *SOURCE_SUFFIXES, *HEADER_SUFFIXES)
 _UPWARDS = re.compile(r"(?<![\w.])\.\.(?:/[\w.+-]+)*")
 _INSTALL_PATH = re.compile(r"(?<![\w}/)$])/(?:usr/local|opt|root|home/[\w.-]+)(?:/[\w.-]+)*?/Ascend(?![\w.-])")
 
@@ -76,7 +76,7 @@ class Copier:
         else:
             return
         place.chmod(stat.S_IMODE(status.st_mode) | stat.S_IRUSR | stat.S_IWUSR | stat.S_IXUSR * (place.suffix == ".sh"))
-        if is_build_file or place.suffix in _SOURCE_SUFFIXES:
+        if is_build_file or place.suffix in _CODE_SUFFIXES:
             self._note_named_paths(Path(self.with_original_paths(str(place))), text_of(source))
 
     def _redirected(self, text: str) -> str:
@@ -85,14 +85,14 @@ class Copier:
         return _SYSTEM_INSTALL.sub(lambda match: f"{match[1]}{match[2]}{self._system}/{match[3]}", text)
 
     def _note_named_paths(self, file: Path, text: str) -> None:
-        if file.suffix in _SOURCE_SUFFIXES and file.suffix != ".py":
+        if file.suffix in _CODE_SUFFIXES and file.suffix != ".py":
             text = "\n".join(re.findall(r"#\s*include.*", text))
         # A script's paths may start from its own folder, the project's, or a build folder in that.
         starts = {file.parent, self._project, self._project / "build"}
         for path in {Path(os.path.normpath(start / name)) for name in _UPWARDS.findall(text) for start in starts}:
             if self._project.is_relative_to(path):
                 wanted = path != self._project and (file.name == "CMakeLists.txt" or file.suffix == ".cmake")
-                self._named += [each for each in path.glob("*") if each.suffix in _HEADER_SUFFIXES] if wanted else []
+                self._named += [each for each in path.glob("*") if each.suffix in HEADER_SUFFIXES] if wanted else []
             elif path.exists() and not self._place_of(path).exists():
                 self._named.append(path)
 

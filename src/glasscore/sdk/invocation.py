@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from glasscore.findings import Finding, GlasscoreError
+from glasscore.toolchain.options import auto_sync_setting, split_define
 
 Product = Literal["object", "program", "shared", "static"]
 
@@ -78,8 +79,7 @@ class Invocation:
             case "-x":
                 self._language = value
             case "-D":
-                name, equals, text = value.partition("=")
-                self.defines[name] = text if equals else None
+                self.defines.update([split_define(value)])
             case "-U":
                 self.defines.pop(value, None)
             case "-I":
@@ -105,8 +105,8 @@ class Invocation:
         self.wants_debug |= flag in ("-g", "-g2", "-g3", "-ggdb")
         if flag in _PRODUCTS:
             self.product = "object" if self.product == "object" else _PRODUCTS[flag]
-        elif flag.startswith("--cce-auto-sync") and not flag.startswith("--cce-auto-sync-"):
-            self.auto_sync = not flag.endswith(("=off", "=false"))
+        elif (setting := auto_sync_setting(flag)) is not None:
+            self.auto_sync = setting
         elif flag == "--enable-simt":
             raise GlasscoreError([Finding("unsupported", "error", "glasscore does not model SIMT programs")])
         elif _FOR_LINKER.fullmatch(flag):

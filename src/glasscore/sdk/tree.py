@@ -52,8 +52,9 @@ def write_script(path: Path, text: str) -> None:
 
 
 def _links(root: Path, layout: dict[str, Any]) -> Iterator[tuple[str, Path]]:
-    for name in layout["libraries"]:
-        yield f"lib64/lib{name}.so", runtime_library()
+    for kind, suffix in (("libraries", "so"), ("archives", "a")):
+        for name in layout[kind]:
+            yield f"lib64/lib{name}.{suffix}", runtime_library()
     for file in (_HERE / "cmake").iterdir():
         yield f"cmake/{file.name}", file
     yield "libexec/before_script.sh", _HERE / "before_script.sh"

@@ -42,3 +42,15 @@ class BuildError(GlasscoreError):
 
 def refusal(code: str, message: str, advice: str = "", *locations: Location) -> BuildError:
     return BuildError([Finding(code, "error", message, advice, locations)])
+
+
+def split_define(definition: str) -> tuple[str, str | None]:
+    """What follows -D, as an item of `defines`."""
+    name, equals, value = definition.partition("=")
+    return name, value if equals else None
+
+
+def auto_sync_setting(flag: str) -> bool | None:
+    """None if the flag is not the vendor's --cce-auto-sync."""
+    name, _, value = flag.partition("=")
+    return value not in ("off", "false") if name == "--cce-auto-sync" else None

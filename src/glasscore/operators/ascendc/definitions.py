@@ -16,7 +16,6 @@ from glasscore.operators.prototype import Attribute, Kind, Port, Prototype, snak
 Json = Mapping[str, Any]
 IDENTIFIER = re.compile(r"[A-Za-z_]\w*", re.ASCII)
 _KINDS: dict[int, Kind] = {1: "optional", 2: "required", 3: "dynamic"}  # By ops::Option
-_EMPTY_VALUES = {"bool": False, "int": 0, "float": 0.0, "string": ""}
 _MAX_COMBINATIONS = 1 << 16
 
 
@@ -150,8 +149,8 @@ def _attribute(said: Json) -> Attribute:
             "bad-operator", f"the attribute {name} has no type", "add .Int(), .Float() or the like", _where(said)
         )
     optional = _KINDS.get(said.get("option", 0)) == "optional"
-    default = said.get("default", _EMPTY_VALUES.get(said["type"], ()) if optional else None)
     attribute = Attribute(name, said["type"], version=said.get("version", 0))
+    default = said.get("default", attribute.empty_value if optional else None)
     if default is None:
         return attribute
     default = _shortest_float(default) if attribute.type == "float" else attribute.convert(default)

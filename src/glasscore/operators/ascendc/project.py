@@ -9,7 +9,7 @@ from glasscore.operators.ascendc import tiling_structs
 from glasscore.operators.ascendc.definitions import Definition
 from glasscore.operators.ascendc.sources import Sources, unit_of
 from glasscore.operators.ascendc.template_keys import INVALID_KEY, Instance, TemplateKeys
-from glasscore.operators.ascendc.variants import KernelBuilder, Variant, split_define
+from glasscore.operators.ascendc.variants import KernelBuilder, Variant
 from glasscore.operators.ascendc.worker import Json, Worker, node_fields
 from glasscore.operators.dtypes import dtype_numbered, pack
 from glasscore.operators.faults import fault
@@ -17,8 +17,7 @@ from glasscore.operators.plan import Argument, Implementation, Operand, OperandL
 from glasscore.operators.prototype import MAX_RANK, Call, Operands, Port, TensorSpec
 from glasscore.runtime.options import RunOptions
 from glasscore.toolchain import build_program
-
-_WORD_BYTES = 8
+from glasscore.toolchain.options import split_define
 
 
 class Project:
@@ -109,8 +108,7 @@ class ProjectOperator(Implementation):
         variant = self._builder.variant(combination, key, instance)
         layout = self._structs.get(f"{self.prototype.type}_{key}") or self._structs.get(self.prototype.type)
         saved = bytes.fromhex(tiling["data"])
-        size = max(len(saved), layout["size"] if layout else 0)
-        data = saved.ljust(size + -size % _WORD_BYTES, b"\0")
+        data = tiling_structs.padded(saved, layout["size"] if layout else 0)
         warnings = [*self._project.warnings, *tiling["warnings"], *variant.module.warnings]
         warnings += self._check_key(key, variant, tiling) if instance is None else []
         warnings += self._check_size(layout, len(saved), tiling) if layout else []

@@ -1,6 +1,5 @@
 """Which files make up an operator project, and how they are compiled."""
 
-import json
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -10,13 +9,15 @@ from typing import NamedTuple
 
 from glasscore.chips import Chip, find_chip
 from glasscore.findings import GlasscoreError, Location
+from glasscore.operators.ascendc.build_files import kernel_option_calls, preset_value
 from glasscore.operators.faults import fault
 from glasscore.toolchain.encoding import read_text
+from glasscore.toolchain.options import auto_sync_setting
 
 SOURCE_SUFFIXES = (".cpp", ".cc", ".cxx", ".asc")
+HEADER_SUFFIXES = (".h", ".hpp", ".inc", ".inl")
 _NOT_SOURCE_FOLDERS = re.compile(r"\..*|build.*|op_api|tests?|testcases|ut|st")
 _COMMENT = re.compile(r"//[^\n]*|/\*.*?\*/", re.DOTALL)
-_CMAKE_COMMAND = re.compile(r"^\s*(\w+)\s*\(([^()]*(?:\([^()]*\)[^()]*)*)\)", re.MULTILINE)
 
 
 class KernelSetting(NamedTuple):
@@ -53,14 +54,14 @@ class Sources:
         if not any(map(defines_operator, files)):
             advice = "an operator project has op_host/, with a source that registers an OpDef by OP_ADD, and op_kernel/"
             raise fault("usage", f"{folder} is not an operator project", advice)
-        options = [*_kernel_options(folder, folder), *(_kernel_options(kernel, folder) if kernel != folder else ())]
+        options = map(kernel_setting, kernel_option_calls(folder, kernel))
         units = tuple(re.findall(r"\w+", preset_value(folder, "ASCEND_COMPUTE_UNIT")))
         return Sources(files, (kernel,), (host, kernel), kernel_options=tuple(options), units=units)
 
     def without_auto_sync_setting(self) -> "Sources":
         """For a user who has chosen it for the run."""
         settings = (
-            each._replace(values=tuple(flag for flag in each.values if not flag.startswith("--cce-auto-sync")))
+            each._replace(values=tuple(flag for flag in each.values if auto_sync_setting(flag) is None))
             for each in self.kernel_options
         )
         return replace(self, kernel_options=tuple(settings))
@@ -123,32 +124,8 @@ def kernel_setting(words: Sequence[str]) -> KernelSetting:
     return KernelSetting(words[0], tuple(lists["COMPUTE_UNIT"]), tuple(lists["OPTIONS"]))
 
 
-def preset_value(folder: Path, variable: str) -> str:
-    """From the first preset of the folder's CMakePresets.json. Empty if it has none."""
-    try:
-        value = json.loads(read_text(folder / "CMakePresets.json"))["configurePresets"][0]["cacheVariables"][variable]
-        return str(value["value"] if isinstance(value, dict) else value)
-    except (OSError, ValueError, LookupError, TypeError):
-        return ""
-
-
 def _chips_named(name: str) -> list[Chip]:
     try:
         return [find_chip(name)]
     except GlasscoreError:
         return []
-
-
-def _kernel_options(folder: Path, root: Path) -> Iterator[KernelSetting]:
-    """Those that the folder's CMakeLists.txt sets under no condition."""
-    script = folder / "CMakeLists.txt"
-    text = re.sub(r"#.*", "", read_text(script)) if script.is_file() else ""
-    folders = {"CMAKE_CURRENT_SOURCE_DIR": folder, "CMAKE_CURRENT_LIST_DIR": folder, "CMAKE_SOURCE_DIR": root}
-    depth = 0
-    for command, arguments in _CMAKE_COMMAND.findall(text):
-        depth += {"if": 1, "endif": -1}.get(command.lower(), 0)
-        skipped = {"add_ops_compile_options": 0, "npu_op_kernel_options": 1}.get(command.lower())
-        words = [word.replace('"', "") for word in re.findall(r'(?:"[^"]*"|\S)+', arguments)][skipped:]
-        if depth == 0 and skipped is not None and words:
-            words = [re.sub(r"\$\{(\w+)\}", lambda name: str(folders.get(name[1], name[0])), word) for word in words]
-            yield kernel_setting([word for word in words if "${" not in word] or ["ALL"])

@@ -8,6 +8,7 @@ from glasscore.toolchain.paths import is_ours
 
 Layout = Mapping[str, Any]  # As glasscore::tiling::Layout
 _KINDS = {"i": "int", "u": "uint", "f": "float"}
+_WORD_BYTES = 8
 
 
 def declarations(layouts: Iterable[Layout]) -> str:
@@ -49,6 +50,12 @@ def with_values(layout: Layout, data: bytes, values: Mapping[str, float]) -> byt
                 raise OverflowError(f"the tiling field {name} is {dtype}: {values[name]} does not fit")
             changed[offset : offset + len(item)] = item
     return bytes(changed)
+
+
+def padded(data: bytes, size: int = 0) -> bytes:
+    """To at least `size`, in whole words, which is how a kernel reads its tiling data."""
+    size = max(size, len(data))
+    return data.ljust(size + -size % _WORD_BYTES, b"\0")
 
 
 def data_size(layout: Layout) -> int:

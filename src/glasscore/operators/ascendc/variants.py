@@ -16,6 +16,7 @@ from glasscore.operators.faults import fault
 from glasscore.operators.generated import generated_file
 from glasscore.runtime.options import RunOptions
 from glasscore.toolchain import Artifact, BuildError, BuildOptions, build_module
+from glasscore.toolchain.options import auto_sync_setting, split_define
 
 _BRANCH_SYMBOL = re.compile(rb"15TilingKeyBranchILm(\d+)EE4mark")
 # By KernelMetaType. The others are for chips with one kind of core.
@@ -121,17 +122,12 @@ class KernelBuilder:
         return replace(finding, help=advice, locations=places or [self.where])
 
 
-def split_define(definition: str) -> tuple[str, str | None]:
-    name, equals, value = definition.partition("=")
-    return name, value if equals else None
-
-
 def _with_flags(options: BuildOptions, flags: Sequence[str], folders: Sequence[Path]) -> BuildOptions:
     """Of a project's flags, only macros, include folders and auto-sync can change a result."""
     joined = re.sub(r"(^|\0)(-[DI])\0", r"\1\2", "\0".join(flags)).split("\0")
     defines = dict(split_define(flag[2:]) for flag in joined if flag.startswith("-D"))
     includes = [folders[-1] / flag[2:] for flag in joined if flag.startswith("-I")]
-    syncs = [not flag.endswith("=off") for flag in joined if flag.startswith("--cce-auto-sync")]
+    syncs = [setting for setting in map(auto_sync_setting, joined) if setting is not None]
     return replace(
         options,
         defines={**defines, **options.defines},

@@ -12,6 +12,7 @@ from typing import Any
 from glasscore.dsl.compiler import check_kernel_name
 from glasscore.dsl.errors import error, unsupported
 from glasscore.operators.ascendc.sources import code_of
+from glasscore.operators.ascendc.tiling_structs import padded
 from glasscore.operators.dtypes import DATA_TYPES, pack
 from glasscore.operators.faults import fault
 from glasscore.operators.generated import generated_file
@@ -24,7 +25,6 @@ FORMAT = 1
 _KEY = "glasscore_ascendc"
 _EXTRA_PARAMETERS = ("workspace", "tiling")  # In this order, after the tensors
 _SYSTEM_WORKSPACE_BYTES = 16 << 20  # The most that any chip puts before the kernel's own
-_WORD_BYTES = 8
 
 
 @dataclass(frozen=True)
@@ -94,7 +94,7 @@ def compile_op(
         extras,
         int(block_dim),
         int(workspace_bytes) + _SYSTEM_WORKSPACE_BYTES if workspace_bytes else 0,
-        (data + bytes(-len(data) % _WORD_BYTES)).hex(),
+        padded(data).hex(),
         int(tiling_key),
     )
     text = "".join(f"{line}\n" for line in _wrapper(kernel, path, declaration, defines or {}))

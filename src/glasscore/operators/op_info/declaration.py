@@ -140,7 +140,8 @@ def _default(text: str, attribute: Attribute) -> Any:
 def _kind(section: Section, group: str) -> Kind:
     kind = section.text(f"{group}.paramType", "required").lower()
     if kind not in get_args(Kind):
-        raise section.refusal(f"{group}.paramType", f"{group}.paramType must be required, optional or dynamic")
+        key = f"{group}.paramType"
+        raise section.refusal(key, f"{key} must be required, optional or dynamic, not {kind!r}")
     return cast(Kind, kind)
 
 

@@ -22,6 +22,7 @@ from glasscore.operators.faults import OperatorError, fault
 from glasscore.operators.prototype import Call, Port, Prototype, TensorSpec, snake_case
 from glasscore.runtime.options import RunOptions
 from glasscore.toolchain import cache, cache_dir
+from glasscore.toolchain.dependencies import stamp
 
 _PACKAGE = Path(__file__).parents[2]
 _VENDOR_MODULES = ("tbe", "te", "topi", "impl")
@@ -45,8 +46,11 @@ def build_with(module: Path, entry: str, prototype: Prototype, call: Call, optio
     # The same folder for the same job, so that the build cache knows its kernel again.
     folder = cache_dir() / "tbe" / cache.digest(repr((job, options.soc)).encode() + module.read_bytes())
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
+    # What an earlier run left may come from other versions of the modules that this one imports.
+    earlier = {path: stamp(path) for path in folder.glob("kernel_meta/*.json")}
     _run(job, folder, options)
-    built = sorted(folder.glob("kernel_meta/*.json"), key=lambda path: path.stem != job.kernel_name)
+    written = (path for path in folder.glob("kernel_meta/*.json") if stamp(path) != earlier.get(path))
+    built = sorted(written, key=lambda path: (path.stem != job.kernel_name, path))
     if not built:
         message = f"{entry} in {module.name} built no kernel"
         raise fault("bad-operator", message, "it must end by calling build or compile_op", prototype.where)

@@ -7,8 +7,9 @@ from pathlib import Path
 
 from glasscore.chips import Chip
 from glasscore.findings import Finding
+from glasscore.operators.ascendc.build_files import preset_value
 from glasscore.operators.ascendc.project import Project
-from glasscore.operators.ascendc.sources import Sources, preset_value
+from glasscore.operators.ascendc.sources import Sources
 from glasscore.operators.installer import checked_vendor
 from glasscore.operators.packages import write_package
 from glasscore.projects.callers import operator_types, pairing_for, uses_npu_op
