@@ -7,6 +7,7 @@
 #include <map>
 
 #include "machine/origin.h"
+#include "machine/sizes.h"
 
 namespace glasscore {
 namespace {
@@ -17,9 +18,11 @@ constexpr uint64_t kPreferredSpan = 256ULL << 30;
 constexpr uint64_t kWideGap = 16 << 20;
 constexpr uint64_t kMaxPoisonedBytes = 64 << 20;
 
-constexpr uint64_t RoundToGrain(uint64_t bytes) { return (bytes + kGrain - 1) / kGrain * kGrain; }
 // Far enough that a wrong offset lands in no other allocation.
-constexpr uint64_t GapAfter(uint64_t bytes) { return std::clamp<uint64_t>(RoundToGrain(bytes), kWideGap, 1ULL << 30); }
+constexpr uint64_t GapAfter(uint64_t bytes)
+{
+    return std::clamp<uint64_t>(RoundUp(bytes, kGrain), kWideGap, 1ULL << 30);
+}
 
 std::atomic<uint64_t> deviceBase{0};
 std::atomic<uint64_t> deviceSpan{0};
@@ -46,7 +49,7 @@ public:
     {
         const std::lock_guard lock(mutex_);
         if (backing_ == nullptr || bytes > limit || allocated_ + bytes > limit) return nullptr;
-        const uint64_t length = RoundToGrain(bytes + padding + 1);
+        const uint64_t length = RoundUp(bytes + padding + 1, kGrain);
         uint64_t address = live_.size() < 1024 ? Place(length, GapAfter(bytes)) : 0;
         if (address == 0) address = Place(length, kGrain);
         if (address == 0) return nullptr;
@@ -203,6 +206,6 @@ bool IsDeviceAddress(uint64_t address) { return address - deviceBase < deviceSpa
 void ExposeGlobal(const Allocation& allocation, bool exposed) { TheArena().Expose(allocation, exposed); }
 
 ByteRange LendingRange() { return TheArena().LendingRange(); }
-uint64_t SpacedOut(uint64_t bytes) { return RoundToGrain(bytes) + GapAfter(bytes); }
+uint64_t SpacedOut(uint64_t bytes) { return RoundUp(bytes, kGrain) + GapAfter(bytes); }
 
 }  // namespace glasscore

@@ -5,14 +5,13 @@
 #include "glasscore/abi/types.h"
 #include "machine/region.h"
 #include "machine/settings.h"
+#include "machine/sizes.h"
 
 namespace glasscore {
 
 class Allocation;
 struct Op;
 
-constexpr uint32_t kBlockBytes = 32;
-constexpr uint32_t kRepeatBytes = 256;
 constexpr uint32_t kMaxOperands = 6;
 
 constexpr uint8_t PipeBit(Pipe pipe) { return static_cast<uint8_t>(1U << static_cast<uint32_t>(pipe)); }
@@ -150,7 +149,7 @@ private:
         operand.laneBits = static_cast<uint8_t>(BitsOf(type));
         operand.alignment = 0;
         operand.blockStride = 1;
-        operand.repeatStride = kRepeatBytes / kBlockBytes;
+        operand.repeatStride = kBlocksPerRepeat;
         return operand;
     }
 };

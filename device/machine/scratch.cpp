@@ -2,12 +2,14 @@
 
 #include <algorithm>
 
+#include "machine/sizes.h"
+
 namespace glasscore {
 
 uint8_t* Scratch::Take(size_t bytes)
 {
     constexpr size_t kGrain = 64, kSlabBytes = 1 << 20;
-    bytes = (bytes + kGrain - 1) / kGrain * kGrain;
+    bytes = RoundUp(bytes, kGrain);
     for (; slab_ < slabs_.size() && used_ + bytes > slabs_[slab_].size; used_ = 0) slab_++;
     if (slab_ == slabs_.size()) {
         const size_t size = std::max(bytes, kSlabBytes);

@@ -48,12 +48,12 @@ DataCache::Line& DataCache::SlotOf(const Allocation& allocation, uint64_t line)
     // Arrays start far apart in the table, whatever their host addresses, so that findings do not depend on those.
     const auto held =
         std::find_if(held_.begin(), held_.end(), [&](const Held& one) { return one.allocation == &allocation; });
-    return lines_[((line - allocation.address) / kCacheLineBytes + (held - held_.begin()) * 197) % kLines];
+    return lines_[((line - allocation.address) / kCacheLineBytes + (held - held_.begin()) * 197) % kCacheLines];
 }
 
 void DataCache::Hold(const Operand& operand)
 {
-    lines_.resize(kLines);
+    lines_.resize(kCacheLines);
     const ByteRange span = WholeLines(*operand.allocation, {operand.region.address, operand.end});
     const auto held =
         std::find_if(held_.begin(), held_.end(), [&](const Held& one) { return one.allocation == operand.allocation; });

@@ -8,14 +8,12 @@
 
 namespace glasscore {
 
-constexpr uint64_t kCacheLineBytes = 64;
-
 // Widens a range of an allocation to whole lines. Every allocation starts on one on the chip.
 inline ByteRange WholeLines(const Allocation& allocation, ByteRange range)
 {
     const uint64_t start = allocation.address;
     return {start + (range.begin - start) / kCacheLineBytes * kCacheLineBytes,
-            start + (range.end - start + kCacheLineBytes - 1) / kCacheLineBytes * kCacheLineBytes};
+            start + RoundUp(range.end - start, kCacheLineBytes)};
 }
 
 // Values always go straight to GM here. This only tracks what the chip's cache could hold, and so could lose.
@@ -37,8 +35,6 @@ public:
     void Flush(ByteRange range, uint32_t tick);
 
 private:
-    static constexpr size_t kLines = 512;
-
     // Masks have a bit for each byte.
     struct Line {
         Allocation* allocation = nullptr;  // Null: empty

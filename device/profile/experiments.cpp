@@ -12,7 +12,7 @@ using timing::Costs;
 using timing::LaunchLogs;
 using Result = std::optional<Outcome>;
 
-constexpr uint64_t kSmallCopyBytes = 2 << 10, kGoodCopyBytes = 16 << 10, kShortRowBytes = 128, kSectorBytes = 128;
+constexpr uint64_t kSmallCopyBytes = 2 << 10, kGoodCopyBytes = 16 << 10, kShortRowBytes = 128;
 constexpr uint64_t kLeastTiles = 4;         // Fewer would leave nothing to overlap
 constexpr uint64_t kLoopingAccesses = 128;  // By one line of one core
 constexpr size_t kMaxRememberedLoads = 1 << 16;

@@ -6,7 +6,6 @@
 namespace glasscore::timing {
 namespace {
 
-constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 constexpr uint32_t kMaxGroups = 64;
 
 // The 32-byte blocks that one repeat reads, or writes.

@@ -3,7 +3,7 @@
 namespace glasscore::timing {
 namespace {
 
-constexpr uint64_t kLineBytes = L2Cache::kLineBytes, kSectorBytes = 128;
+constexpr uint64_t kLineBytes = L2Cache::kLineBytes;
 
 double Real(uint64_t count) { return static_cast<double>(static_cast<int64_t>(count)); }
 

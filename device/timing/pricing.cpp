@@ -32,7 +32,7 @@ void DescribeTransfer(const Operand& global, Shape& shape)
     for (uint32_t axis = 0; axis < region.rank; axis++) {
         if (region.axes[axis].stride == run) run *= region.axes[axis].count;
     }
-    shape.rows = (region.bytes + run - 1) / run;
+    shape.rows = CeilDiv(region.bytes, run);
     for (uint32_t axis = 0; axis < region.rank && shape.rows > 1; axis++) {
         const uint64_t stride = region.axes[axis].stride;
         if (stride >= run && (shape.stride == 0 || stride < shape.stride)) shape.stride = stride;

@@ -6,7 +6,6 @@ namespace glasscore::timing {
 namespace {
 
 constexpr size_t kLaunchRoom = 32 << 20, kLeastRoom = 2 << 10;
-constexpr uint64_t kCacheLineBytes = 64;
 
 struct CurrentRecorder : CoreState {
     Recorder* recorder = nullptr;
@@ -135,7 +134,7 @@ uint32_t Recorder::FetchLines(const Op& op)
 {
     const Operand& operand = op.operands[0];
     if (op.uncached) return op.repeats;
-    cachedLines_.resize(kCachedLines);
+    cachedLines_.resize(kCacheLines);
     // Lines are counted from the allocation's start, and the table by its size, since host addresses vary.
     const uint64_t start = operand.valid.begin, skew = operand.valid.Bytes() / kCacheLineBytes * 197;
     uint32_t fetched = 0;
@@ -143,7 +142,7 @@ uint32_t Recorder::FetchLines(const Op& op)
         for (uint64_t line = (at - start) / kCacheLineBytes; line * kCacheLineBytes < at - start + bytes; line++) {
             const uint64_t tag = start + line * kCacheLineBytes;
             // Several ways, so that arrays of one size do not drive each other out.
-            uint64_t* const set = &cachedLines_[(line + skew) * kWays % kCachedLines];
+            uint64_t* const set = &cachedLines_[(line + skew) * kWays % kCacheLines];
             if (std::find(set, set + kWays, tag) != set + kWays) continue;
             std::copy_backward(set, set + kWays - 1, set + kWays);
             set[0] = tag;

@@ -28,7 +28,7 @@ public:
     double UncontendedCycles(Core& core);
 
 private:
-    static constexpr size_t kCachedLines = 512, kWays = 4;
+    static constexpr size_t kWays = 4;
 
     struct Slot {
         uint64_t signature = 0;

@@ -22,7 +22,7 @@ Operands OperandsOf(const Filter& filter, uint32_t perElement, bool padded)
 {
     const FilterShape& shape = filter.shape;
     const uint32_t rows = padded ? shape.firstAxis : 1, width = shape.firstAxis / rows * shape.srcLastAxis;
-    const Rows mask{{filter.mask}, rows, static_cast<uint32_t>(CeilDivide(width, perElement)), shape.maskLastAxis};
+    const Rows mask{{filter.mask}, rows, static_cast<uint32_t>(CeilDiv(width, perElement)), shape.maskLastAxis};
     return {Rows::Dense(filter.dst, rows, width), Rows::Dense(filter.src, rows, width), mask};
 }
 
@@ -97,7 +97,7 @@ bool FilterByBits(Steps& steps, const Filter& filter, bool padded)
 DropOutMode InferMode(const FilterShape& shape)
 {
     if (shape.maskLastAxis >= shape.srcLastAxis) return shape.maskLastAxis == shape.srcLastAxis ? kBytes : kPaddedBytes;
-    return shape.maskLastAxis > CeilDivide(shape.srcLastAxis, 8) ? kPaddedBits : kBits;
+    return shape.maskLastAxis > CeilDiv(shape.srcLastAxis, 8) ? kPaddedBits : kBits;
 }
 
 }  // namespace

@@ -8,8 +8,6 @@
 namespace glasscore::matmul {
 namespace {
 
-// An Mmad of fewer fractals needs a barrier before the next adds to its sums.
-constexpr int64_t kFractalsInFlight = 10;
 constexpr int64_t kBiasTableUnit = 64;
 
 int64_t ScalesBytes(const Job& job) { return job.scales ? job.tiling.baseN * kScaleBytes : 0; }
@@ -36,7 +34,7 @@ int64_t L1ToReserve(const Job& job, const Chip& chip)
     const int64_t tiles = (padded(job.tiling.baseM) + padded(job.tiling.baseN)) * padded(job.tiling.baseK) * bits / 8;
     const bool mayScale = job.traits->c.type == DType::Int8 || job.AccumulatorType() == DType::Int32;
     const int64_t scales = mayScale ? padded(job.tiling.baseN) * kScaleBytes : 0;
-    const int64_t bias = job.tiling.isBias != 0 ? padded(job.tiling.baseN) * kAccumulatorBytes : 0;
+    const int64_t bias = job.tiling.isBias != 0 ? padded(job.tiling.baseN) * kSumBytes : 0;
     return RoundUp(std::max(NominalL1Bytes(job, chip), tiles + bias) + scales, kBiasTableUnit);
 }
 
@@ -105,8 +103,7 @@ Engine::Plan Engine::PlanFor(const Job& job) const
     plan.b.l1Address = plan.a.l1Address + plan.a.L1Bytes();
     plan.biasAddress = plan.b.l1Address + plan.b.L1Bytes();
     plan.scalesAddress = plan.biasAddress + BiasBytes(job);
-    const int64_t sumBytes =
-        RoundUp(job.tiling.baseM, kFractalRows) * ColumnsInL0(job, job.tiling.baseN) * kAccumulatorBytes;
+    const int64_t sumBytes = RoundUp(job.tiling.baseM, kFractalRows) * ColumnsInL0(job, job.tiling.baseN) * kSumBytes;
     plan.accumulators = 2 * sumBytes <= core_.memory.Capacity(Space::L0C) ? job.tiling.dbL0C : 1;
     return plan;
 }
@@ -212,7 +209,7 @@ void Engine::Compute(const Job& job, const Tile& tile, bool accumulates, const L
     accumulatorUses_[accumulator_].Await(core_, Pipe::M, site);
 
     MmadParams params(RowsInL0C(tile), ColumnsInL0(job, tile.columns), 0, 0, false, !accumulates && !biased);
-    const bool small = params.m.given * params.n.given < kFractalsInFlight * kFractalRows * kFractalRows;
+    const bool small = params.m.given * params.n.given < int64_t{kFractalsInFlight} * kFractalRows * kFractalRows;
     const bool isStatic = job.traits->constants.baseM > 0;
     for (int64_t step = tile.firstStep; step < tile.endStep; step++) {
         Op bookkeeping(isStatic ? "MatmulStaticStep" : "MatmulStep", Pipe::S, site);

@@ -7,7 +7,6 @@
 namespace glasscore::matmul {
 namespace {
 
-constexpr int64_t kFractalBytes = kFractalRows * kBlockBytes;
 constexpr int64_t kLargestStride = 65535;
 
 Space L0Of(Side side) { return side == Side::A ? Space::L0A : Space::L0B; }

@@ -201,10 +201,10 @@ void CheckTiling(Core& core, const Job& job)
     const int64_t m = tiling.baseM, n = tiling.baseN, k = tiling.baseK;
     RequireRoom(core, job, Space::L0A, "baseM * baseK * dbL0A elements", m * k * tiling.dbL0A * bits / 8);
     RequireRoom(core, job, Space::L0B, "baseN * baseK * dbL0B elements", n * k * tiling.dbL0B * bits / 8);
-    RequireRoom(core, job, Space::L0C, "baseM * baseN * dbL0C elements", m * n * tiling.dbL0C * kAccumulatorBytes);
+    RequireRoom(core, job, Space::L0C, "baseM * baseN * dbL0C elements", m * n * tiling.dbL0C * kSumBytes);
     RequireRoom(core, job, Space::L1, "depthA1 tiles of A and depthB1 of B", NominalL1Bytes(job, core.chip()));
     if (tiling.isBias != 0 && HasFixpipe(core.chip()))
-        RequireRoom(core, job, Space::BiasTable, "baseN elements", n * kAccumulatorBytes);
+        RequireRoom(core, job, Space::BiasTable, "baseN elements", n * kSumBytes);
 
     CheckDepth(core, job, "depthA1", tiling.depthA1, "stepM * stepKa", int64_t{tiling.stepM} * tiling.stepKa);
     CheckDepth(core, job, "depthB1", tiling.depthB1, "stepN * stepKb", int64_t{tiling.stepN} * tiling.stepKb);

@@ -7,8 +7,7 @@
 namespace glasscore::matmul {
 namespace {
 
-constexpr int64_t kStripColumns = 16;
-constexpr int64_t kStripRowBytes = kStripColumns * kAccumulatorBytes;
+constexpr int64_t kStripRowBytes = kStripLanes * kSumBytes;
 
 QuantMode_t ModeOf(const Job& job)
 {
@@ -28,7 +27,7 @@ bool ScalesByColumn(QuantMode_t mode) { return mode == VDEQF16 || mode == VREQ8 
 DataCopyOutParams ForCallback(const FixpipeParamsV220& params, const Local* scales)
 {
     DataCopyOutParams out;
-    out.cBurstNum = static_cast<uint16_t>(CeilDiv(params.nSize, kStripColumns));
+    out.cBurstNum = static_cast<uint16_t>(CeilDiv(params.nSize, kStripLanes));
     out.burstLen = static_cast<uint16_t>(params.mSize * kStripRowBytes / kBlockBytes);
     out.srcStride = static_cast<uint16_t>((params.srcStride - params.mSize) * kStripRowBytes / kBlockBytes);
     out.dstStride = params.dstStride;
@@ -41,12 +40,12 @@ DataCopyOutParams ForCallback(const FixpipeParamsV220& params, const Local* scal
 // One strip of 16 columns, from UB.
 void CopyStrip(const Job& job, const Tile& tile, const Target& target, int64_t strip, Local src, Site site)
 {
-    const int64_t stripBytes = job.CBytes(kStripColumns), first = strip * kStripColumns;
+    const int64_t stripBytes = job.CBytes(kStripLanes), first = strip * kStripLanes;
     if (job.traits->c.format == CubeFormat::NZ) {
         return rt::CopyBlocks("DataCopy", Advanced(target.start, job.CBytes(first * target.pitch)), src,
                               {1, tile.rows * stripBytes / kBlockBytes, 0, 0}, site);
     }
-    const int64_t bytes = RoundUp(job.CBytes(std::min(kStripColumns, tile.columns - first)), kBlockBytes);
+    const int64_t bytes = RoundUp(job.CBytes(std::min(kStripLanes, tile.columns - first)), kBlockBytes);
     const int64_t gap = job.CBytes(target.pitch) - bytes;
     const Endpoint dst = Advanced(target.start, job.CBytes(first));
     if (dst.inGm)
@@ -62,7 +61,7 @@ void Engine::StoreByFixpipe(const Job& job, const Tile& tile, const Target& targ
 {
     const bool fractal = job.traits->c.format == CubeFormat::NZ;
     const int64_t unit = job.ColumnUnit();
-    FixpipeParamsV220 params(RoundUp(tile.columns, std::min(unit, kStripColumns)), tile.rows, RowsInL0C(tile),
+    FixpipeParamsV220 params(RoundUp(tile.columns, std::min(unit, kStripLanes)), tile.rows, RowsInL0C(tile),
                              fractal ? job.CBytes(target.pitch * unit) / kBlockBytes : target.pitch, false);
     params.quantPre = ModeOf(job);
     params.deqScalar = job.scale.value_or(0);
@@ -117,11 +116,11 @@ Local Engine::TakeLocalWorkspace(const Job& job, int64_t bytes, Site site)
 
 void Engine::BroadcastBias(const Job& job, const Tile& tile, Local sums, Site site)
 {
-    const int64_t strips = CeilDiv(tile.columns, kStripColumns), bands = RowsInL0C(tile) / kFractalRows;
-    const Endpoint src = Advanced(*job.bias, tile.column * kAccumulatorBytes);
+    const int64_t strips = CeilDiv(tile.columns, kStripLanes), bands = RowsInL0C(tile) / kFractalRows;
+    const Endpoint src = Advanced(*job.bias, tile.column * kSumBytes);
     const Local row = src.inGm ? Retyped(TakeLocalWorkspace(job, strips * kStripRowBytes, site), sums.type) : src.local;
     if (src.inGm) {
-        rt::CopyBytes("DataCopy", row, src, {1, tile.columns * kAccumulatorBytes, 0, 0, 0}, {}, site);
+        rt::CopyBytes("DataCopy", row, src, {1, tile.columns * kSumBytes, 0, 0, 0}, {}, site);
         core_.pipes.Order(Pipe::MTE2, Pipe::V, site);
     }
     core_.pipes.Order(Pipe::M, Pipe::V, site);
@@ -150,18 +149,17 @@ void Engine::StoreThroughUb(const Job& job, const Tile& tile, const Target& targ
     const QuantMode_t mode = ModeOf(job);
     if (mode == DEQF16 || mode == VDEQF16) enhanced.deqScale = mode == DEQF16 ? DeqScale::DEQ16 : DeqScale::VDEQ16;
 
-    const int64_t strips = CeilDiv(tile.columns, kStripColumns), rows = RowsInL0C(tile);
-    const int64_t stripBytes = job.CBytes(rows * kStripColumns);
-    const int64_t scalesBytes = mode == VDEQF16 ? kStripColumns * kScaleBytes : 0;
+    const int64_t strips = CeilDiv(tile.columns, kStripLanes), rows = RowsInL0C(tile);
+    const int64_t stripBytes = job.CBytes(rows * kStripLanes);
+    const int64_t scalesBytes = mode == VDEQF16 ? kStripLanes * kScaleBytes : 0;
     core_.pipes.Order(Pipe::M, Pipe::V, site);
     for (int64_t first = 0, count = 0; first < strips; first += count) {
         const Local staged = Retyped(TakeLocalWorkspace(job, stripBytes + scalesBytes, site), type);
         count = std::min(strips - first, staged.bytes / (stripBytes + scalesBytes));
         if (scalesBytes != 0) {
             const Local scales = Retyped(Advanced(staged, count * stripBytes), DType::UInt64);
-            const int64_t columns = std::min(count * kStripColumns, tile.columns - first * kStripColumns);
-            rt::CopyBytes("DataCopy", scales,
-                          Advanced(*job.scales, (tile.column + first * kStripColumns) * kScaleBytes),
+            const int64_t columns = std::min(count * kStripLanes, tile.columns - first * kStripLanes);
+            rt::CopyBytes("DataCopy", scales, Advanced(*job.scales, (tile.column + first * kStripLanes) * kScaleBytes),
                           {1, columns * kScaleBytes, 0, 0, 0}, {}, site);
             core_.pipes.Order(Pipe::MTE2, Pipe::V, site);
             enhanced.deqTensorAddr = scales.address;

@@ -2,19 +2,21 @@
 #pragma once
 
 #include <algorithm>
-#include <cstdint>
+
+#include "machine/sizes.h"
 
 namespace glasscore::matmul {
 
-constexpr int64_t kFractalRows = 16;
-constexpr int64_t kAccumulatorBytes = 4;
+// Signed here, as every field of a tiling is.
+constexpr int64_t kFractalRows = glasscore::kFractalRows;
+constexpr int64_t kFractalBytes = glasscore::kFractalBytes;
+constexpr int64_t kStripLanes = glasscore::kStripLanes;
+constexpr int64_t kSumBytes = glasscore::kSumBytes;
+
 constexpr int64_t kScaleBytes = 8;  // Of one column's quantisation parameter
 
-constexpr int64_t CeilDiv(int64_t value, int64_t divisor) { return (value + divisor - 1) / divisor; }
-constexpr int64_t RoundUp(int64_t value, int64_t unit) { return CeilDiv(value, unit) * unit; }
-
 // The elements in a fractal's row of 32 bytes.
-constexpr int64_t C0(int64_t bits) { return 256 / bits; }
+constexpr int64_t C0(int64_t bits) { return int64_t{8} * kBlockBytes / bits; }
 
 // The side of the smallest square of whole fractals, which is what LoadData can transpose.
 constexpr int64_t SquareSide(int64_t bits) { return std::max(kFractalRows, C0(bits)); }

@@ -121,7 +121,7 @@ private:
     // Of the bias and the scales, in L1.
     int64_t RowBytes(int64_t baseN) const
     {
-        return baseN * ((request_.hasBias ? kAccumulatorBytes : 0) + (request_.scalesByColumn ? kScaleBytes : 0));
+        return baseN * ((request_.hasBias ? kSumBytes : 0) + (request_.scalesByColumn ? kScaleBytes : 0));
     }
     int64_t CoresFor(const Shape& single) const
     {
@@ -187,19 +187,19 @@ void Tiler::CheckFixedTile() const
         }
     }
     const int64_t baseM = OrElse(m_.fixedBase, m_.baseUnit), baseN = OrElse(n_.fixedBase, n_.baseUnit);
-    if (baseM * baseN > l0c_ / kAccumulatorBytes) {
-        Refuse("baseM * baseN is ", baseM, " * ", baseN, "; L0C holds ", l0c_ / kAccumulatorBytes, " elements");
+    if (baseM * baseN > l0c_ / kSumBytes) {
+        Refuse("baseM * baseN is ", baseM, " * ", baseN, "; L0C holds ", l0c_ / kSumBytes, " elements");
     }
-    if (request_.hasBias && !throughUb_ && baseN * kAccumulatorBytes > biasTable_) {
-        Refuse("baseN is ", baseN, "; the bias table holds ", biasTable_ / kAccumulatorBytes, " elements");
+    if (request_.hasBias && !throughUb_ && baseN * kSumBytes > biasTable_) {
+        Refuse("baseN is ", baseN, "; the bias table holds ", biasTable_ / kSumBytes, " elements");
     }
 }
 
 // The baseK for a tile, or 0 if the tile does not fit.
 int64_t Tiler::DepthOfTile(int64_t baseM, int64_t baseN, int64_t singleK) const
 {
-    if (baseM * baseN * kAccumulatorBytes > l0c_) return 0;
-    if (request_.hasBias && !throughUb_ && baseN * kAccumulatorBytes > biasTable_) return 0;
+    if (baseM * baseN * kSumBytes > l0c_) return 0;
+    if (request_.hasBias && !throughUb_ && baseN * kSumBytes > biasTable_) return 0;
     // Where the tile passes through UB, the kernel needs room there too.
     const bool inUb = throughUb_ || (request_.c.position != TPosition::GM && request_.c.position != TPosition::CO1);
     const bool fixed = m_.fixedBase > 0 && n_.fixedBase > 0;
@@ -369,7 +369,7 @@ TCubeTiling Tiler::Choose() const
     tiling.isBias = request_.hasBias ? 1 : 0;
     tiling.iterateOrder = request_.traverse == MatrixTraverse::FIRSTN ? 1 : 0;
 
-    const int64_t tileBytes = plan.base.m * plan.base.n * kAccumulatorBytes;
+    const int64_t tileBytes = plan.base.m * plan.base.n * kSumBytes;
     tiling.dbL0C = 2 * tileBytes <= l0c_ ? 2 : 1;
     tiling.shareL0CSize = narrow(tileBytes * tiling.dbL0C);
     if (throughUb_) tiling.shareUbSize = tiling.transLength = narrow(plan.base.m * plan.base.n * cBits_ / 8);

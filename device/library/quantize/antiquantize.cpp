@@ -54,10 +54,9 @@ void ScaleColumns(Steps& steps, Workspace& workspace, Rows dst, const Scaling& s
 // Fills a block of `blocks` with each factor. Brcb reads eight at a time, so they go through `staging`.
 void Spread(Steps& steps, Span blocks, Span staging, Span factors)
 {
-    constexpr uint32_t kPerRepeat = kRepeatBytes / kBlockBytes;
     steps.Convert(staging.First(factors.count), factors);
     steps.Begin();
-    rt::SpreadToBlocks("Brcb", {blocks.tensor}, staging.tensor, Field(CeilDivide(factors.count, kPerRepeat), 8),
+    rt::SpreadToBlocks("Brcb", {blocks.tensor}, staging.tensor, Field(CeilDiv(factors.count, kBlocksPerRepeat), 8),
                        steps.site());
 }
 

@@ -12,7 +12,7 @@ using namespace library;
 void FillRows(RowSteps& steps, Workspace workspace, Grid dst, Span values)
 {
     const uint32_t perBlock = LanesPerBlock(dst.Type());
-    if (dst.columns == perBlock && dst.rows % (kRepeatBytes / kBlockBytes) == 0) {
+    if (dst.columns == perBlock && dst.rows % kBlocksPerRepeat == 0) {
         steps.Spread(dst.Flat(), values);
         return;
     }

@@ -9,7 +9,6 @@ using namespace library;
 using Tiling = AscendC::tiling::ConfusionTransposeTiling;
 
 constexpr uint32_t kTile = 16;
-constexpr uint32_t kMaxRepeats = 255;
 
 // Each repeat takes one block from each of 16 rows.
 void TransposeMatrix(RowSteps& steps, Grid dst, Grid src)

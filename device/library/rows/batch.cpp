@@ -125,7 +125,7 @@ void RowBatch::Store(const Statistic& statistic, Span vector)
     if (statistic.lanes == 1) {
         // A reduction is the one instruction that writes to any element.
         steps_.ReduceRepeats(ReduceType::SUM, Grid::Dense(part, count_, 1), Spread(staged).Left(1));
-    } else if (count_ % (kRepeatBytes / kBlockBytes) == 0) {
+    } else if (count_ % kBlocksPerRepeat == 0) {
         steps_.Spread(part, staged);
     } else {
         steps_.Copy(part, Spread(staged).Flat());

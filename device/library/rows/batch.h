@@ -14,7 +14,7 @@
 
 namespace glasscore::library {
 
-constexpr uint32_t kFractalColumns = 16;
+constexpr uint32_t kFractalColumns = kStripLanes;
 
 // One of the user's tensors with a value for each row: side by side, or each filling a block.
 struct Statistic {

@@ -43,7 +43,7 @@ struct Grid {
     Grid As(DType type) const
     {
         const auto convert = [&](uint32_t count) {
-            return static_cast<uint32_t>(CeilDivide(uint64_t{count} * BitsOf(Type()), BitsOf(type)));
+            return static_cast<uint32_t>(CeilDiv(uint64_t{count} * BitsOf(Type()), BitsOf(type)));
         };
         return {Span{tensor}.As(type).tensor, rows, convert(columns), convert(stride), spread};
     }

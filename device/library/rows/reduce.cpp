@@ -46,7 +46,7 @@ void ReduceRowsAsTree(RowSteps& steps, ReduceType type, Span results, Grid src, 
 {
     const uint32_t width = LanesPerRepeat(src.Type());
     for (work = work.As(src.Type()); src.columns > width; work = work.From(src.Flat().count)) {
-        const Grid partial = Grid::Padded(work, src.rows, static_cast<uint32_t>(CeilDivide(src.columns, width)));
+        const Grid partial = Grid::Padded(work, src.rows, static_cast<uint32_t>(CeilDiv(src.columns, width)));
         steps.ReduceRepeats(type, partial, src);
         src = partial;
     }
@@ -68,7 +68,7 @@ void ReduceRowsInPlace(RowSteps& steps, ReduceType type, Span results, Grid src)
 {
     const uint32_t width = LanesPerRepeat(src.Type());
     while (src.columns > width) {
-        const auto kept = static_cast<uint32_t>(RoundUp(CeilDivide(src.columns, 2), width));
+        const auto kept = static_cast<uint32_t>(RoundUp(CeilDiv(src.columns, 2), width));
         const Grid right = src.Columns(kept, src.columns - kept);
         steps.Apply(Combining(type), src.Left(right.columns), src, right);
         src = src.Left(kept);

@@ -10,9 +10,7 @@
 namespace glasscore::library {
 namespace {
 
-constexpr uint32_t kMaxField = 255;
 constexpr uint64_t kMaxElements = uint64_t{1} << 20;  // Far more than any UB holds
-constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 
 // What one instruction covers: repeats that run down the rows, or along one.
 struct Patch {
@@ -40,22 +38,22 @@ template <typename Visit>
 void ForEachPatch(Steps& steps, const Grid& shape, uint32_t width, uint32_t stride, Visit visit)
 {
     const uint32_t whole = shape.columns / width, tail = shape.columns % width;
-    const uint64_t down = CeilDivide(shape.columns, width) * CeilDivide(shape.rows, kMaxField);
-    const uint64_t along = shape.rows * (CeilDivide(whole, kMaxField) + (tail != 0 ? 1 : 0));
+    const uint64_t down = CeilDiv(shape.columns, width) * CeilDiv(shape.rows, kMaxRepeats);
+    const uint64_t along = shape.rows * (CeilDiv(whole, kMaxRepeats) + (tail != 0 ? 1 : 0));
     bool first = true;
     const auto issue = [&](const Patch& patch) {
         if (!std::exchange(first, false)) steps.Independent();
         visit(patch);
     };
-    if (down <= along && stride <= kMaxField) {
+    if (down <= along && stride <= kMaxRepeatStride) {
         ForEachPart(shape.columns, width, [&](uint32_t column, uint32_t lanes) {
-            ForEachPart(shape.rows, kMaxField,
+            ForEachPart(shape.rows, kMaxRepeats,
                         [&](uint32_t row, uint32_t rows) { issue({row, column, width, {lanes, rows}, true}); });
         });
         return;
     }
     for (uint32_t row = 0; row < shape.rows; row++) {
-        ForEachPart(whole, kMaxField,
+        ForEachPart(whole, kMaxRepeats,
                     [&](uint32_t at, uint32_t count) { issue({row, at * width, width, {width, count}, false}); });
         if (tail != 0) issue({row, whole * width, width, {tail, 1}, false});
     }
@@ -208,7 +206,7 @@ Grid RowSteps::Spread(Span blocks, Span values)
     const Grid spread{blocks.As(values.Type()).tensor, values.count, perBlock, perBlock, true};
     ForEachPart(values.count, kMostAtOnce, [&](uint32_t first, uint32_t count) {
         Begin();
-        const Field repeats(static_cast<int64_t>(CeilDivide(count, kBlocksPerRepeat)), 8);
+        const Field repeats(static_cast<int64_t>(CeilDiv(count, kBlocksPerRepeat)), 8);
         rt::SpreadToBlocks("Brcb", {spread.At(first, 0)}, values.From(first).tensor, repeats, site());
     });
     return spread;

@@ -2,15 +2,13 @@
 
 #include "glasscore/abi/gather.h"
 #include "glasscore/tiling/row_scratch.h"
+#include "units/sort/records.h"
 
 namespace glasscore::library {
 namespace {
 
-constexpr uint32_t kMaxRepeats = 255;
-
 // A proposal keeps its index in its first four bytes.
 constexpr uint32_t kIndexField = 0;
-constexpr uint32_t kScoreField = 4;
 
 constexpr int64_t kFirstOfTwo = 1, kSecondOfTwo = 2, kFirstOfFour = 3;
 
@@ -86,7 +84,7 @@ void Sorter::MergeRuns(Span dst, Span src, uint32_t records, uint32_t run)
         });
         steps_.Begin();
         rt::Merge(record_, dst.From(Elements(first)).tensor, lists,
-                  {lengths, false, (1U << CeilDivide(count, run)) - 1, repeats}, steps_.site());
+                  {lengths, false, (1U << CeilDiv(count, run)) - 1, repeats}, steps_.site());
     };
     const uint32_t merged = kMergeLists * run, whole = records / merged;
     if (whole != 0) merge(0, merged, whole);

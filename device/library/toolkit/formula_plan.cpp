@@ -75,8 +75,8 @@ uint32_t FormulaPlan::LanesPerUnit() const
 
 void FormulaPlan::Reserve(Workspace& workspace, uint32_t count)
 {
-    const uint32_t unit = LanesPerUnit(), wholeRepeat = unit * kRepeatBytes / kBlockBytes;
-    lanesAtOnce_ = unit * workspace.Fit(CeilDivide(count, unit), unit * BitsPerLane() / 8, 1, FixedBytes());
+    const uint32_t unit = LanesPerUnit(), wholeRepeat = unit * kBlocksPerRepeat;
+    lanesAtOnce_ = unit * workspace.Fit(CeilDiv(count, unit), unit * BitsPerLane() / 8, 1, FixedBytes());
     if (lanesAtOnce_ < count && lanesAtOnce_ > wholeRepeat) lanesAtOnce_ -= lanesAtOnce_ % wholeRepeat;
     for (Slot& slot : slots_) {
         const uint32_t bytes = slot.bits == 1 ? Steps::MaskBytes(lanesAtOnce_) : lanesAtOnce_ * slot.bits / 8;

@@ -3,12 +3,10 @@
 namespace glasscore::library {
 namespace {
 
-constexpr uint32_t kMaxField = 255;
-
 // Whether one instruction for each row is fewer than one for each repeat's width of columns.
 bool RowsAreFewer(Rows rows, uint32_t lanes)
 {
-    return rows.count <= CeilDivide(rows.width, lanes) || rows.FromColumn(0).repeatStride > kMaxField;
+    return rows.count <= CeilDiv(rows.width, lanes) || rows.FromColumn(0).repeatStride > kMaxRepeatStride;
 }
 
 // Calls visit(first, count) as ForEachPart does, for steps that share no bytes.
@@ -37,7 +35,7 @@ void ConvertRows(Steps& steps, Rows dst, Rows src)
                                   [&](uint32_t row, uint32_t) { steps.Convert(dst.Row(row), src.Row(row)); });
     }
     const RoundMode mode = dst.Type() == DType::BFloat16 ? RoundMode::CAST_RINT : RoundMode::CAST_NONE;
-    ForEachIndependent(steps, dst.count, kMaxField, [&](uint32_t top, uint32_t rows) {
+    ForEachIndependent(steps, dst.count, kMaxRepeats, [&](uint32_t top, uint32_t rows) {
         ForEachIndependent(steps, dst.width, lanes, [&](uint32_t left, uint32_t columns) {
             const VectorOperand to = OperandOf(dst.Tile(top, rows, left, columns));
             const VectorOperand from = OperandOf(src.Tile(top, rows, left, columns));

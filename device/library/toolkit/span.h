@@ -5,12 +5,6 @@
 
 namespace glasscore::library {
 
-constexpr uint64_t CeilDivide(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit; }
-constexpr uint64_t RoundUp(uint64_t value, uint64_t unit) { return CeilDivide(value, unit) * unit; }
-constexpr uint32_t LanesPerBlock(DType type) { return kBlockBytes * 8 / BitsOf(type); }
-constexpr uint32_t LanesPerRepeat(DType type) { return kRepeatBytes * 8 / BitsOf(type); }
-constexpr uint64_t BytesOf(DType type, uint64_t count) { return CeilDivide(count * BitsOf(type), 8); }
-
 // `count` consecutive elements. A step works on as many elements as its destination has.
 struct Span {
     Local tensor;

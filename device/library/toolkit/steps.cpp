@@ -9,8 +9,6 @@
 namespace glasscore::library {
 namespace {
 
-constexpr uint32_t kMaxField = 255;
-
 // As the manual spells the instruction, which is how the timing model knows it.
 const char* InstructionName(VectorOp op, bool scalar)
 {
@@ -53,7 +51,7 @@ VectorOperand OperandAt(const Strided& operand, uint32_t repeat)
 {
     Local tensor = operand.start.tensor;
     tensor.address += repeat * operand.repeatStride * kBlockBytes;
-    const uint32_t stride = operand.repeatStride <= kMaxField ? operand.repeatStride : 0;
+    const uint32_t stride = operand.repeatStride <= kMaxRepeatStride ? operand.repeatStride : 0;
     return {tensor, Field(operand.blockStride, 8), Field(stride, 8)};
 }
 
@@ -130,7 +128,7 @@ void Steps::Apply(VectorOp op, Repeats repeats, Strided dst, Strided a, double b
 void Steps::ApplyRepeats(VectorOp op, Repeats repeats, Strided dst, Strided a, const Strided* b, double scalar)
 {
     const uint32_t widest = std::max({dst.repeatStride, a.repeatStride, b != nullptr ? b->repeatStride : 0});
-    ForEachPart(repeats.count, widest <= kMaxField ? kMaxField : 1, [&](uint32_t first, uint32_t count) {
+    ForEachPart(repeats.count, widest <= kMaxRepeatStride ? kMaxRepeats : 1, [&](uint32_t first, uint32_t count) {
         if (first != 0 && dst.repeatStride != 0) Independent();
         const VectorOperand second = b != nullptr ? OperandAt(*b, first) : VectorOperand{};
         rt::Arithmetic(op, Repeated(InstructionName(op, b == nullptr), repeats.lanes, count), OperandAt(dst, first),

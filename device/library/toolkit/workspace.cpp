@@ -22,14 +22,14 @@ Workspace::Workspace(const Steps& steps, TmpBuffer tmp) : steps_(&steps), given_
     const Buffers& buffers = steps.core().buffers;
     if (buffers.Knows(tensor.buffer)) {
         const uint32_t end = buffers[tensor.buffer].end;
-        tensor.bytes = std::min<uint64_t>(RoundUp(tensor.bytes, kBlockBytes), end - std::min(end, tensor.address));
+        tensor.bytes = std::min<uint64_t>(RoundUpToBlock(tensor.bytes), end - std::min(end, tensor.address));
     }
     all_ = rest_ = {tensor, tensor.bytes / kBlockBytes * kBlockBytes};
 }
 
 Span Workspace::Take(DType type, uint32_t count)
 {
-    const uint64_t bytes = RoundUp(BytesOf(type, count), kBlockBytes);
+    const uint64_t bytes = RoundUpToBlock(BytesOf(type, count));
     Require(bytes);
     const Span taken = rest_.First(bytes);
     if (given_ && rest_.count == all_.count) steps_->Usable("sharedTmpBuffer", taken);

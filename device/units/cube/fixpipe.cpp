@@ -13,7 +13,6 @@ namespace {
 constexpr int64_t kMaxColumns = 4095;
 constexpr int64_t kMaxNdRows = 8192;
 constexpr int64_t kMaxMatrixStride = 512;
-constexpr uint64_t kSumBytes = 4;
 constexpr uint64_t kSumRowBytes = kStripLanes * kSumBytes;
 
 enum class Scaling : uint8_t { None, One, PerColumn };
@@ -93,7 +92,7 @@ public:
                         toNd_ ? "dstStride counts the elements from row to row, so it is at least nSize"
                               : "for NZ, dstStride counts the 32-byte blocks from one column of fractals to the next");
         if (!Runs()) return;
-        core.State<UnitFlags>().OnRead(*this, SrcRegion(0, AlignUp(columns_, kStripLanes)), flag);
+        core.State<UnitFlags>().OnRead(*this, SrcRegion(0, RoundUp(columns_, kStripLanes)), flag);
         if (whole != 0) Move(0, whole);
         op.continues = whole != 0;
         if (whole != columns_) Move(whole, columns_ - whole);
@@ -122,7 +121,7 @@ private:
         columns_ = Take(params.nSize, "nSize", 0, kMaxColumns);
         rows_ = Take(params.mSize, "mSize", 0, toNd_ ? kMaxNdRows : UINT16_MAX);
         matrices_ = toNd_ ? Take(params.ndNum, "ndNum") : 1;
-        srcStride_ = TakeStride(CeilDivide(columns_, kStripLanes), params.srcStride, "srcStride") * kSumRowBytes;
+        srcStride_ = TakeStride(CeilDiv(columns_, kStripLanes), params.srcStride, "srcStride") * kSumRowBytes;
         srcMatrixStride_ =
             TakeStride(matrices_, params.srcNdStride, "srcNdStride", 0, kMaxMatrixStride) * kFractalRows * kSumRowBytes;
         dstMatrixStride_ = TakeStride(matrices_, params.dstNdStride, "dstNdStride") * DstLaneBytes();
@@ -145,7 +144,7 @@ private:
         // Bytes merge two strips into one fractal, and split floats make two of one.
         dstWidth_ = DstLaneBytes() == 1 ? 2 * kStripLanes : params.isChannelSplit ? kStripLanes / 2 : kStripLanes;
         RequireMultiple("nSize", columns_, std::min(dstWidth_, kStripLanes), "round nSize up, or write ND");
-        dstStride_ = TakeStride(CeilDivide(columns_, dstWidth_), params.dstStride, "dstStride", 1) * kBlockBytes;
+        dstStride_ = TakeStride(CeilDiv(columns_, dstWidth_), params.dstStride, "dstStride", 1) * kBlockBytes;
     }
 
     void TakeScales(const Mode& mode, const Local* scales, uint64_t scale)
@@ -214,7 +213,7 @@ private:
                    Region::Run(scales_->address + first * sizeof(uint64_t), count * sizeof(uint64_t)));
         }
         arithmetic.ApplyTo(op);
-        op.repeats = static_cast<uint32_t>(toNd_ ? matrices_ * rows_ : CeilDivide(columns_, dstWidth_));
+        op.repeats = static_cast<uint32_t>(toNd_ ? matrices_ * rows_ : CeilDiv(columns_, dstWidth_));
         core.Issue(op);
     }
 
@@ -258,7 +257,7 @@ void rt::FixpipeInBursts(const Endpoint& dst, Local src, const FixpipeBursts& pa
     if (params.srcStride != 0 || !plainTarget) {
         call.core.Unsupported(site, "FixpipeParams with gaps or several matrices (FixpipeParamsV220 is modelled)");
     }
-    FixpipeParamsV220 whole(strips * kStripLanes, rows, AlignUp(rows, kFractalRows), params.dstStride, params.reluEn,
+    FixpipeParamsV220 whole(strips * kStripLanes, rows, RoundUp(rows, kFractalRows), params.dstStride, params.reluEn,
                             params.quantParams.quantPre, params.quantParams.deqScalar, 1, 0, 0, params.unitFlag);
     if (nd.nz2ndEn) {
         whole.nSize = nd.originalNSize;

@@ -5,15 +5,7 @@
 
 namespace glasscore {
 
-constexpr uint64_t kFractalRows = 16;
-constexpr uint64_t kFractalBytes = kFractalRows * kBlockBytes;
-// A fractal of L0C has 16 x 16 lanes, whatever their type. A column of them is a "strip".
-constexpr uint64_t kStripLanes = 16;
 constexpr uint64_t kSumFractalLanes = kFractalRows * kStripLanes;
-
-constexpr uint64_t CeilDivide(uint64_t value, uint64_t unit) { return (value + unit - 1) / unit; }
-constexpr uint64_t AlignUp(uint64_t value, uint64_t unit) { return CeilDivide(value, unit) * unit; }
-constexpr uint64_t LanesPerBlock(DType type) { return 8 * kBlockBytes / BitsOf(type); }
 
 // The fewest fractals that make a square: one above another for 4 and 8 bits, side by side for 32.
 constexpr uint64_t FractalsPerSquare(DType type) { return BitsOf(type) == 32 ? 2 : 16 / BitsOf(type); }

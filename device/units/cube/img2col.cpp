@@ -26,8 +26,8 @@ public:
           type_(type),
           intoL0B_(intoL0B),
           wholePlanes_(load.channelBytes / kBlockBytes),
-          rows_(AlignUp(load.rows.Count(), kFractalRows)),
-          blocks_(AlignUp(load.blocks.Count(), load.transposes ? FractalsPerSquare(type) : 1))
+          rows_(RoundUp(load.rows.Count(), kFractalRows)),
+          blocks_(RoundUp(load.blocks.Count(), load.transposes ? FractalsPerSquare(type) : 1))
     {
         PlaceWindows(scratch);
         ListCells(scratch);
@@ -52,7 +52,7 @@ public:
     uint64_t Fractals() const
     {
         if (!intoL0B_) return rows_ / kFractalRows * blocks_;
-        return CeilDivide(load_.rows.Count(), LanesPerBlock(type_)) * (blocks_ / FractalsPerSquare(type_));
+        return CeilDiv(load_.rows.Count(), LanesPerBlock(type_)) * (blocks_ / FractalsPerSquare(type_));
     }
 
     void Run(const Op& op, const Packed& data, uint64_t padBits) const
@@ -129,7 +129,7 @@ private:
     {
         uint8_t padding[kBlockBytes];
         if (type_ == DType::Int4) padBits = (padBits & 0xF) * 0x11;
-        const uint64_t element = CeilDivide(BitsOf(type_), 8);
+        const uint64_t element = CeilDiv(BitsOf(type_), 8);
         for (uint64_t at = 0; at < kBlockBytes; at += element) std::memcpy(padding + at, &padBits, element);
 
         std::memset(matrix, 0, rows_ * blocks_ * kBlockBytes);

@@ -130,10 +130,10 @@ void rt::LoadImg2Col(Local dst, Local src, const Img2ColParams& params, Site sit
     if (width == 0 || columns == 0 || rows == 0 || !CheckWindow(call, *load, dst.type)) return;
     TakeChannels(call, *load, channels, dst.type);
     call.RequireMultiple("kStartPt", firstColumn, lanes, "start at a whole fractal");
-    if (AlignUp(firstColumn + columns, lanes) < width) {
+    if (RoundUp(firstColumn + columns, lanes) < width) {
         call.RequireMultiple("kExtension", columns, lanes, "only the last columns may be part of a fractal");
     }
-    if (BitsOf(dst.type) < 32 && AlignUp(firstRow + rows, kFractalRows) < load->down.Places() * load->across.Places() &&
+    if (BitsOf(dst.type) < 32 && RoundUp(firstRow + rows, kFractalRows) < load->down.Places() * load->across.Places() &&
         rows % kFractalRows != 0) {
         call.Warn(Text(kApi, "'s mExtension is ", rows, ", but must be a multiple of 16 short of the last rows"),
                   "round mExtension up");
@@ -141,9 +141,9 @@ void rt::LoadImg2Col(Local dst, Local src, const Img2ColParams& params, Site sit
 
     const auto& registers = call.core.State<Img2ColRegisters>();
     load->rows = {firstRow, rows};
-    load->blocks = {firstColumn / lanes, CeilDivide(columns, lanes)};
+    load->blocks = {firstColumn / lanes, CeilDiv(columns, lanes)};
     ApplyRepeat(call, *load, registers.repeat);
-    if (load->rows.repeats > 1) load->rows.length = AlignUp(rows, kFractalRows);
+    if (load->rows.repeats > 1) load->rows.length = RoundUp(rows, kFractalRows);
     if (registers.boundary != 0) {
         call.Take(Narrow<uint32_t>(registers.boundary), "boundary, from SetLoadDataBoundary,", kLeastBoundary);
     }

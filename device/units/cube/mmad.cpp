@@ -11,8 +11,6 @@ using Start = MmadArithmetic::Start;
 using Inputs = MmadArithmetic::Inputs;
 
 constexpr int64_t kMaxSide = 4095;
-// An Mmad of fewer fractals ends before its first sums have reached L0C.
-constexpr uint64_t kFractalsInFlight = 10;
 
 struct MmadState : CoreState {
     bool hf32 = false;
@@ -68,8 +66,8 @@ uint64_t PeakCycles(const MmadArithmetic& mmad, DType type)
 {
     // A fractal of float takes two cycles, each for half of its lanes.
     const bool halfRate = type == DType::Float && mmad.inputs == Inputs::AsGiven;
-    const uint64_t steps = CeilDivide(mmad.shape.depth, LanesPerBlock(type) / (halfRate ? 2 : 1));
-    return CeilDivide(mmad.shape.rows, kFractalRows) * mmad.shape.strips * steps;
+    const uint64_t steps = CeilDiv(mmad.shape.depth, LanesPerBlock(type) / (halfRate ? 2 : 1));
+    return CeilDiv(mmad.shape.rows, kFractalRows) * mmad.shape.strips * steps;
 }
 
 // Mmads run in order, but one that accumulates can overtake the sums of a small one before it.
@@ -78,7 +76,7 @@ void OrderAfterOtherMmads(CubeCall& call, const MmadArithmetic& mmad, ByteRange 
     ByteRange& unsettled = call.core.State<MmadState>().unsettled;
     const bool overtakes = mmad.start == Start::Sums && unsettled.Overlaps(sums) && !call.core.AutoSyncs();
     if (!overtakes) call.op.interlocks |= PipeBit(Pipe::M);
-    if (CeilDivide(mmad.shape.rows, kFractalRows) * mmad.shape.strips < kFractalsInFlight) {
+    if (CeilDiv(mmad.shape.rows, kFractalRows) * mmad.shape.strips < kFractalsInFlight) {
         unsettled.Include(sums);
     } else {
         unsettled = {};
@@ -105,8 +103,8 @@ void rt::Mmad(Local dst, Local left, Local right, const Local* bias, const MmadP
         RefuseOnChip(call.core, site, "kDirectionAlign", "store the left matrix so that it needs no transposing");
     }
 
-    const uint64_t lanes = LanesPerBlock(left.type), blocks = CeilDivide(k, lanes);
-    const uint64_t bands = CeilDivide(m, kFractalRows), strips = CeilDivide(n, kStripLanes);
+    const uint64_t lanes = LanesPerBlock(left.type), blocks = CeilDiv(k, lanes);
+    const uint64_t bands = CeilDiv(m, kFractalRows), strips = CeilDiv(n, kStripLanes);
     // Integers are consumed in whole fractals, whatever k says.
     const ProductShape shape{m == 1 ? 1 : bands * kFractalRows, strips, blocks * lanes,
                              BitsOf(left.type) <= 8 ? blocks * lanes : k};
@@ -120,7 +118,7 @@ void rt::Mmad(Local dst, Local left, Local right, const Local* bias, const MmadP
 
     Op& op = call.op;
     const uint64_t rowBytes = kStripLanes * BitsOf(dst.type) / 8, stripBytes = bands * kFractalRows * rowBytes;
-    const uint64_t bandBytes = AlignUp(blocks, alignsK ? 2 : 1) * kFractalBytes;
+    const uint64_t bandBytes = RoundUp(blocks, alignsK ? 2 : 1) * kFractalBytes;
     const Region sums = Region::Run(dst.address, shape.rows * rowBytes).Repeat(strips, stripBytes);
     op.Add("dst", mmad.start == Start::Sums ? Access::Update : Access::Write, dst, sums).alignment =
         static_cast<uint16_t>(kFractalRows * rowBytes);

@@ -32,7 +32,7 @@ UnitFlags::Fractals UnitFlags::FractalsOf(const Core& core, const Region& sums)
         return fractals;
     }
     sums.ForEachRun([&](uint64_t at, uint64_t bytes) {
-        const uint64_t first = at / kSumFractalBytes, count = CeilDivide(at + bytes, kSumFractalBytes) - first;
+        const uint64_t first = at / kSumFractalBytes, count = CeilDiv(at + bytes, kSumFractalBytes) - first;
         fractals |= ~Fractals() >> (kMostFractals - count) << first;
     });
     return fractals;

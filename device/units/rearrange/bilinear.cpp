@@ -10,7 +10,6 @@ namespace {
 
 constexpr const char* kApi = "BilinearInterpolation";
 constexpr uint32_t kHalvesPerBlock = kBlockBytes / 2;
-constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
 
 // Result i is the sum over h of source pick (i * terms + h) times weight pick (i * terms + h).
 struct Plan {
@@ -60,7 +59,7 @@ uint64_t WorkBytes(const Core& core, const OffsetTable& src, Local weights, uint
         return std::min<uint64_t>(src.offsets.bytes, blocks * sizeof(uint32_t));
     }
     const uint64_t asked = (uint64_t{src.tensor.bytes} + weights.bytes) / 2;
-    const uint64_t spread = (weightCount + kBlocksPerRepeat - 1) / kBlocksPerRepeat * kBlocksPerRepeat;
+    const uint64_t spread = RoundUp(weightCount, kBlocksPerRepeat);
     return std::min(asked, blocks + spread) * kBlockBytes;
 }
 

@@ -6,8 +6,6 @@
 namespace glasscore {
 namespace {
 
-constexpr uint32_t kBlocksPerRepeat = kRepeatBytes / kBlockBytes;
-
 // One offset for each lane, with no gaps between repeats.
 Sweep OffsetSweep(const Lanes& lanes, Local offsets, Piece* pieces)
 {

@@ -83,7 +83,7 @@ Rows RowsOf(Core& core, const char* api, uint32_t width, bool counted, uint32_t 
               core.Fit(params.src0RepeatStride, api, "src0RepeatStride", site),
               core.Fit(params.src1RepeatStride, api, "src1RepeatStride", site) * kBlockBytes};
     if (counted && !NumberModes::Of(core).Supports(core, "GatherMask.traits", "count_per_repeat")) {
-        rows.repeats = (count + width - 1) / width;
+        rows.repeats = CeilDiv(count, width);
         rows.total = count;
         return rows;
     }
@@ -164,8 +164,7 @@ uint32_t Keep(Core& core, const char* api, Local dst, Local src, const KeepPatte
     const Picks picks(scope, units, kept, size);
 
     Op op(api, Pipe::V, site);
-    op.repeats =
-        static_cast<uint32_t>(rows.repeats * ((uint64_t{rows.width} * size + kRepeatBytes - 1) / kRepeatBytes));
+    op.repeats = static_cast<uint32_t>(rows.repeats * CeilDiv(uint64_t{rows.width} * size, kRepeatBytes));
     op.Add("dst", Access::Write, dst, Region::Run(dst.address, uint64_t{kept} * size));
     Operand& source = op.Add("src0", Access::Read, src, picks.In(src));
     source.blockStride = static_cast<uint16_t>(rows.blockStride);

@@ -77,7 +77,7 @@ void TransposeChannels(Core& core, Local dst, Local src, Local work, const Trans
 
     const bool toNhwc = params.transposeType == TransposeType::TRANSPOSE_NCHW2NHWC;
     Op op(kApi, Pipe::V, site);
-    op.repeats = static_cast<uint32_t>((bytes + kRepeatBytes - 1) / kRepeatBytes);
+    op.repeats = static_cast<uint32_t>(CeilDiv(bytes, kRepeatBytes));
     op.Add("dst", Access::Write, dst, Region::Run(dst.address, bytes));
     op.Add("src", Access::Read, src, Region::Run(src.address, bytes));
     if (const uint64_t needed = WorkBytes(core, toNhwc, channels, size); needed != 0) {

@@ -107,7 +107,7 @@ Sweep ResultSweep(const Plan& plan, uint64_t address, uint64_t stride, Piece* pi
 uint32_t LanesOf(ReduceGroup group, uint32_t width)
 {
     if (group == ReduceGroup::Pair) return 2;
-    return group == ReduceGroup::Block ? width / (kRepeatBytes / kBlockBytes) : width;
+    return group == ReduceGroup::Block ? width / kBlocksPerRepeat : width;
 }
 
 void RequireOrder(Core& core, const VectorCall& call, ReduceOrder order)

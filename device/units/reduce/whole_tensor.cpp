@@ -16,8 +16,6 @@ struct Plan {
     uint32_t repeatLanes;  // Elements from one repeat's start to the next
 };
 
-constexpr uint64_t CeilDiv(uint64_t count, uint64_t unit) { return (count + unit - 1) / unit; }
-
 // Stores the value, and the index if dst has room for one.
 void Store(const Op& op, const Packed& data)
 {

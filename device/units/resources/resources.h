@@ -99,6 +99,4 @@ inline std::string NameIn(Finding& finding, const QueueRecord& queue)
     return finding.NameAt(queue.site, "its memory is set aside here");
 }
 
-constexpr uint64_t RoundUpToBlock(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
-
 }  // namespace glasscore::resources

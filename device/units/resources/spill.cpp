@@ -27,7 +27,7 @@ void InitSpill(Pool& pipe, const Global& workspace, int64_t bytes, Site site)
     spill.bytes = bytes;
     spill.inGm = workspace;
     if (workspace.address != nullptr) return;
-    const uint64_t rounded = resources::RoundUpToBlock(bytes);
+    const uint64_t rounded = RoundUpToBlock(bytes);
     const uint64_t address = resources::ClaimMemory(core, pipe, {&pipe, Space::L1, 1, rounded, site});
     spill.inL1 = resources::PlaceTensor(core, Position::A1, BufferKind::Plain, address, rounded, site);
 }
@@ -43,7 +43,7 @@ void CopySpill(bool out, Local tensor, const SpillCopy& given, Site site)
         core.Stop();
     }
     SpillCopy copy = given;
-    copy.burstBytes = (copy.burstBytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes;
+    copy.burstBytes = RoundUpToBlock(copy.burstBytes);
     if (!core.InRange(copy.burstBytes, 0, spill.bytes + kBlockBytes - 1, api, "the length in bytes", site)) return;
     const int64_t spillGap = out ? copy.destinationGapBytes : copy.sourceGapBytes;
     const int64_t end = copy.offset + (copy.bursts - 1) * (copy.burstBytes + spillGap) + given.burstBytes;

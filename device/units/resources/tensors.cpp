@@ -129,7 +129,7 @@ void PrintTensor(Local tensor, uint32_t count, Site site)
     Core& core = Core::Current(site);
     const uint32_t bits = BitsOf(tensor.type), perLine = kBlockBytes * 8 / bits;
     count = static_cast<uint32_t>(std::min<uint64_t>(count, uint64_t{tensor.bytes} * 8 / bits));
-    const std::vector<uint8_t> contents = BytesIn(core, tensor, (uint64_t{count} * bits + 7) / 8, site);
+    const std::vector<uint8_t> contents = BytesIn(core, tensor, CeilDiv(uint64_t{count} * bits, 8), site);
     std::ostringstream out;
     out.fill('0');
     for (uint32_t i = 0; i < count; i++) {

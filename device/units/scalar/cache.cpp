@@ -8,11 +8,10 @@ namespace {
 
 enum FlushTarget : uint8_t { kAll, kUb, kOut, kAtomic };
 
-uint32_t BytesOf(const Global& element) { return BitsOf(element.type) / 8; }
-
 uint8_t* ReachUncached(const Global& element, Access access, Site site)
 {
-    const ScalarAccess scalar{AddressOf(element), BytesOf(element), access, Route::Uncached, site};
+    const auto bytes = static_cast<uint32_t>(BytesOf(element.type));
+    const ScalarAccess scalar{AddressOf(element), bytes, access, Route::Uncached, site};
     return Core::Current(site).scalars.ToGlobal(element.base, scalar);
 }
 
@@ -21,13 +20,13 @@ uint8_t* ReachUncached(const Global& element, Access access, Site site)
 uint64_t rt::ReadUncached(const Global& element, Site site)
 {
     uint64_t bits = 0;
-    std::memcpy(&bits, ReachUncached(element, Access::Read, site), BytesOf(element));
+    std::memcpy(&bits, ReachUncached(element, Access::Read, site), BytesOf(element.type));
     return bits;
 }
 
 void rt::WriteUncached(const Global& element, uint64_t bits, Site site)
 {
-    std::memcpy(ReachUncached(element, Access::Write, site), &bits, BytesOf(element));
+    std::memcpy(ReachUncached(element, Access::Write, site), &bits, BytesOf(element.type));
 }
 
 void rt::FlushDataCache(const volatile void* address, uint64_t entire, uint64_t target, Site site)

@@ -9,6 +9,7 @@ namespace glasscore {
 
 constexpr uint32_t kScoredRecordBytes = 8;
 constexpr uint32_t kProposalFields = 8;
+constexpr uint32_t kScoreField = 4;
 
 struct RecordLayout {
     uint32_t bytes;
@@ -17,7 +18,6 @@ struct RecordLayout {
 
     static RecordLayout Of(SortRecord record, DType type)
     {
-        constexpr uint32_t kScoreField = 4;
         const uint32_t element = BitsOf(type) / 8;
         if (record == SortRecord::Scored) return {kScoredRecordBytes, 0, element};
         return {kProposalFields * element, kScoreField * element, element};

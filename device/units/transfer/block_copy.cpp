@@ -16,7 +16,7 @@ __attribute__((cold, noinline)) void ReportTruncated(Transfer& transfer, uint64_
 {
     Finding* finding = transfer.core.Report("copy-truncated", Severity::Warning, transfer.op.site);
     if (finding == nullptr) return;
-    const uint64_t perBlock = 8 * kBlockBytes / BitsOf(type);
+    const uint64_t perBlock = LanesPerBlock(type);
     const uint64_t lost = count % perBlock;
     const bool canPad = (transfer.From() == Space::GM || transfer.To() == Space::GM) &&
                         (transfer.From() == Space::UB || transfer.To() == Space::UB) &&

@@ -56,7 +56,7 @@ Local StageInUb(Core& core, const char* api, uint64_t bytes, uint64_t pattern, S
     // Storing the same value again cannot harm a copy that is still reading it.
     if (last.tensor.bytes == 0 || last.tensor.address != tensor.address || last.pattern != pattern) {
         Op op(api, Pipe::V, site);
-        op.repeats = (tensor.bytes + kRepeatBytes - 1) / kRepeatBytes;
+        op.repeats = CeilDiv(tensor.bytes, kRepeatBytes);
         AddStage(op, Access::Write, tensor);
         core.Issue(op);
     }

@@ -8,7 +8,6 @@ namespace {
 
 constexpr int64_t kMaxNdToNz = 16384;  // Rows, and strides in blocks
 constexpr int64_t kMaxNzToNd = 8192;   // Rows and columns
-constexpr uint64_t kFractalSide = 16;
 
 struct NdShape {
     uint64_t rows;
@@ -92,21 +91,21 @@ void rt::CopyNzToNd(const Global& dst, Local src, const Nz2NdParamsFull& params,
     if (matrices == 0) return;
     const uint64_t rows = transfer.Take(params.nValue, "nValue", 1, kMaxNzToNd);
     const uint64_t columns = transfer.Take(params.dValue, "dValue", 1, kMaxNzToNd);
-    if (transfer.Runs() && columns % kFractalSide != 0) {
+    if (transfer.Runs() && columns % kFractalRows != 0) {
         transfer.Refuse(Text("DataCopy's dValue is ", columns, ", but an NZ matrix has a multiple of 16 columns"),
                         "round dValue up, and leave room for the extra columns in dst");
     }
     if (!transfer.Runs()) return;
 
     const uint64_t element = ElementBytes(source);
-    const uint64_t stripBytes = kFractalSide * element;
-    const uint64_t strips = columns / kFractalSide;
+    const uint64_t stripBytes = kFractalRows * element;
+    const uint64_t strips = columns / kFractalRows;
     const uint64_t fractals = transfer.TakeStride(matrices, params.srcNdMatrixStride, "srcNdMatrixStride", 1, 512);
     const Region srcRegion =
         Region::Run(src.address, stripBytes)
             .Repeat(strips, transfer.TakeStride(strips, params.srcNStride, "srcNStride", 0, 4096) * stripBytes)
             .Repeat(rows, stripBytes)
-            .Repeat(matrices, fractals * kFractalSide * stripBytes);
+            .Repeat(matrices, fractals * kFractalRows * stripBytes);
     const Region dstRegion =
         Region::Run(AddressOf(dst), columns * element)
             .Repeat(rows, transfer.TakeStride(rows, params.dstDStride, "dstDStride", 1) * element)

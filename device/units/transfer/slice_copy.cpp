@@ -1,10 +1,11 @@
 // DataCopy of slices of a tensor with up to eight dimensions. Dimension 0 is the innermost.
+#include "glasscore/abi/tensor.h"
 #include "units/transfer/transfer.h"
 
 namespace glasscore {
 namespace {
 
-constexpr uint32_t kMaxRank = 8;
+constexpr uint32_t kMaxRank = ShapeInfo::kMaxRank;
 
 // The part of one tensor that a list of SliceInfo picks.
 class Slices {

@@ -8,8 +8,6 @@ namespace glasscore {
 
 constexpr int64_t kMaxBursts = 4095;
 
-constexpr uint64_t RoundUpToBlock(uint64_t bytes) { return (bytes + kBlockBytes - 1) / kBlockBytes * kBlockBytes; }
-
 // A pair of int4 counts as one element of a byte.
 inline uint32_t ElementBytes(const Endpoint& end) { return (BitsOf(TypeOf(end)) + 7) / 8; }
 

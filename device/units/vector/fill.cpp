@@ -85,7 +85,7 @@ void CopyCountedRepeats(Core& core, const VectorCall& call, const VectorOperand&
         };
         add("dst", Access::Write, dst);
         add("src", Access::Read, src);
-        op.repeats = repeats * static_cast<uint32_t>((bytes + kRepeatBytes - 1) / kRepeatBytes);
+        op.repeats = repeats * static_cast<uint32_t>(CeilDiv(bytes, kRepeatBytes));
         op.continues = continues;
         if (dst.tensor.address > src.tensor.address &&
             !SharedBytes(op.operands[0].region, op.operands[1].region).Empty()) {
