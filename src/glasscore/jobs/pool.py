@@ -59,7 +59,10 @@ class ProcessPool(Pool):
         self._busy: dict[Worker, Any] = {}
 
     def close(self) -> None:
-        for worker in (*self._idle, *self._busy):
+        workers = (*self._idle, *self._busy)
+        for worker in workers:
+            worker.stop()
+        for worker in workers:
             worker.close()
         self._idle, self._busy = [], {}
 

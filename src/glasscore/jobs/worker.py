@@ -2,7 +2,9 @@
 
 import contextlib
 import ctypes
+import faulthandler
 import fcntl
+import gc
 import math
 import os
 import pickle
@@ -29,7 +31,7 @@ class Worker:
     def __init__(self, work: Work | bytes, limit: float) -> None:
         self.deadline = math.inf
         self.is_alive = True
-        self._is_busy = False
+        self._is_busy = self._is_stopping = False
         self._limit = limit
         self._output = tempfile.TemporaryFile()  # noqa: SIM115 (it lasts as long as the worker)
         fcntl.fcntl(self._output, fcntl.F_SETFL, os.O_APPEND)
@@ -66,9 +68,15 @@ class Worker:
         """Between jobs it says nothing, unless by dying."""
         return self.is_alive and not self.connection.poll()
 
+    def stop(self) -> None:
+        """Does not wait, so that many can end at once. A busy one first ends the programs that it started."""
+        if self.is_alive and not self._is_stopping:
+            self._is_stopping = True
+            os.kill(self._pid, signal.SIGINT if self._is_busy else signal.SIGKILL)
+
     def close(self) -> None:
-        if self.is_alive and self._is_busy:  # So that it can end the programs that it started
-            os.kill(self._pid, signal.SIGINT)
+        self.stop()
+        if self.is_alive and self._is_busy:
             self.connection.poll(_SECONDS_TO_CLEAN_UP)
         if self.is_alive:
             self._kill()
@@ -99,6 +107,9 @@ class Worker:
                 os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
                 for stream in (1, 2):
                     os.dup2(self._output.fileno(), stream)
+                if faulthandler.is_enabled():  # pytest points it at a copy of the terminal's descriptor
+                    faulthandler.enable(2)
+                gc.freeze()  # A collection would write to every page of the parent's objects, and so copy it
                 _serve(work, theirs)
             finally:
                 os._exit(1)

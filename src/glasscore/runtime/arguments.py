@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from glasscore.runtime.arrays import Borrowed, borrow
+from glasscore.runtime.forked_pages import unshare
 from glasscore.runtime.library import Argument
 
 _NUMPY_NAMES = {"half": "float16", "float": "float32", "double": "float64"}
@@ -66,6 +67,7 @@ class Signature:
         packed = self._array_type(*[Argument(*memory[:3]) for memory in memories])
         for index in self._output_indices(memories, outputs):
             packed[index].output = True
+            unshare(memories[index].address, memories[index].size)
         for index, value in enumerate(values):
             if type(value) is Scratch:
                 packed[index].scratch = True
