@@ -8,7 +8,7 @@ from typing import Any
 
 from glasscore.chips.data import read_folder
 from glasscore.chips.support_tables import support_entries
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 
 DEFAULT_CHIP = "Ascend910B1"
 
@@ -64,13 +64,13 @@ def find_chip(name: str) -> Chip:
         return chip
     listed = "`glasscore chips` lists the chips"
     if re.fullmatch(_REAL_BUT_NOT_MODELLED, wanted):
-        raise GlasscoreError([Finding("unsupported", "error", f"glasscore does not model the chip {name}", listed)])
+        raise refusal("unsupported", f"glasscore does not model the chip {name}", listed)
 
     import difflib
 
     (nearest,) = difflib.get_close_matches(wanted, spellings, n=1, cutoff=0)
     advice = f"the nearest name is {spellings[nearest].name}; {listed}"
-    raise GlasscoreError([Finding("usage", "error", f"there is no chip named '{name}'", advice)])
+    raise refusal("usage", f"there is no chip named '{name}'", advice)
 
 
 def _make_chip(name: str, family: str, data: dict[str, Any]) -> Chip:

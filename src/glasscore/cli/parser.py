@@ -3,7 +3,7 @@
 from argparse import ArgumentParser
 from typing import Any, NoReturn
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 
 
 class Parser(ArgumentParser):
@@ -11,4 +11,4 @@ class Parser(ArgumentParser):
         super().__init__(allow_abbrev=False, **settings)
 
     def error(self, message: str) -> NoReturn:
-        raise GlasscoreError([Finding("usage", "error", message, f"see `{self.prog} --help`")])
+        raise refusal("usage", message, f"see `{self.prog} --help`")

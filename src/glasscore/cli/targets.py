@@ -7,7 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from glasscore.cli.report import Report
-from glasscore.findings import Finding, GlasscoreError, review
+from glasscore.findings import refusal, review
 from glasscore.frameworks.adapters import STARTUP_DIR
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.process import Child, Outcome, run_program
@@ -26,10 +26,10 @@ def run_targets(
     """
     for target in targets:
         if not target.exists():
-            raise _usage(f"there is no file {target}")
+            raise refusal("usage", f"there is no file {target}")
         if len(targets) > 1 and (target.is_dir() or target.suffix in _RUN_ALONE):
             kind = "a project's folder" if target.is_dir() else _RUN_ALONE[target.suffix]
-            raise _usage(f"{kind} must be the only target", "its own arguments go after `--`")
+            raise refusal("usage", f"{kind} must be the only target", "its own arguments go after `--`")
     if targets[0].is_dir():
         return _run_folder(targets[0], options, arguments, chosen)
     if targets[0].suffix == ".py":
@@ -70,7 +70,7 @@ def _run_folder(folder: Path, options: RunOptions, arguments: Sequence[str], cho
 
     if options.debug:
         advice = "under `glasscore env`, build the project in cpu mode and run gdb on its program"
-        raise _usage("--gdb cannot be used with a project's folder", advice)
+        raise refusal("usage", "--gdb cannot be used with a project's folder", advice)
     outcome = run_project(folder, options, arguments, chosen)
     report = _report(outcome, outcome.options)
     report.project = {"shape": outcome.shape, "command": outcome.command, "check": outcome.check}
@@ -80,7 +80,3 @@ def _run_folder(folder: Path, options: RunOptions, arguments: Sequence[str], cho
 def _report(outcome: Outcome, options: RunOptions) -> Report:
     findings, silenced = review(outcome.findings, strict=options.strict)
     return Report(options, findings, silenced, outcome.launches, outcome.exit_code)
-
-
-def _usage(message: str, advice: str = "") -> GlasscoreError:
-    return GlasscoreError([Finding("usage", "error", message, advice)])

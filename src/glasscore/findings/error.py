@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from glasscore.findings.model import Finding
+from glasscore.findings.model import Finding, Location
 from glasscore.findings.render import render
 
 
@@ -15,3 +15,8 @@ class GlasscoreError(Exception):
 
     def __str__(self) -> str:
         return "\n" + render(self.findings)
+
+
+def refusal(code: str, message: str, advice: str = "", locations: Iterable[Location] = ()) -> GlasscoreError:
+    """For something that glasscore cannot go on with."""
+    return GlasscoreError([Finding(code, "error", message, advice, tuple(locations), fatal=True)])

@@ -4,7 +4,7 @@ import contextlib
 from typing import Any
 
 import glasscore
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import GlasscoreError, refusal
 from glasscore.jobs.extras import import_extra
 from glasscore.jobs.pool import Pool
 from glasscore.jobs.result import Result, describe
@@ -60,7 +60,7 @@ class ClusterPool(Pool):
 
     def _trouble(self, what: str) -> GlasscoreError:
         advice = "its workers need this version of glasscore, and your files at the same paths"
-        return GlasscoreError([Finding("environment", "error", f"the cluster at {self._address} {what}", advice)])
+        return refusal("environment", f"the cluster at {self._address} {what}", advice)
 
 
 class _Task:

@@ -3,7 +3,7 @@
 from importlib import import_module
 from typing import Any
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 
 
 def import_extra(module: str, extra: str, purpose: str) -> Any:
@@ -11,4 +11,4 @@ def import_extra(module: str, extra: str, purpose: str) -> Any:
         return import_module(module)
     except ImportError:
         message, advice = f"{purpose} needs {module}, which is not installed", f"pip install 'glasscore[{extra}]'"
-        raise GlasscoreError([Finding("environment", "error", message, advice)]) from None
+        raise refusal("environment", message, advice) from None

@@ -6,7 +6,7 @@ import os
 from collections.abc import Iterator
 from pathlib import Path
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import GlasscoreError, refusal
 from glasscore.jobs.result import Result
 from glasscore.runtime.record import SCHEMA, Json
 
@@ -57,7 +57,7 @@ def _read(path: Path) -> Iterator[Json]:
             raise _foreign(path)
         if line["schema"] > SCHEMA:
             message = f"{path} has schema {line['schema']}, and this glasscore reads schemas up to {SCHEMA}"
-            raise GlasscoreError([Finding("usage", "error", message, "upgrade glasscore, or name another file")])
+            raise refusal("usage", message, "upgrade glasscore, or name another file")
         yield line
 
 
@@ -70,4 +70,4 @@ def _is_cut_short(path: Path) -> bool:
 
 
 def _foreign(path: Path | None) -> GlasscoreError:
-    return GlasscoreError([Finding("usage", "error", f"{path} is not a file of results", "name another file")])
+    return refusal("usage", f"{path} is not a file of results", "name another file")

@@ -8,7 +8,7 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Literal
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import GlasscoreError, refusal
 from glasscore.runtime.record import Json
 
 USAGE = """\
@@ -124,4 +124,4 @@ def _executable(name: str) -> str:
 
 
 def _refusal(message: str, code: str = "usage") -> GlasscoreError:
-    return GlasscoreError([Finding(code, "error", message, "see `msprof --help`")])
+    return refusal(code, message, "see `msprof --help`")

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 from glasscore.profile.analysis import KernelProfile, Profile
 from glasscore.runtime.record import Json
 
@@ -71,16 +71,16 @@ def read_saved(place: Path) -> SavedProfile:
     path = place / FILE_NAME if place.is_dir() else place
     remake = "make one with `glasscore profile TARGET --out DIR`"
     if not path.is_file():
-        raise _refusal(f"there is no profile at {place}", remake)
+        raise refusal("usage", f"there is no profile at {place}", remake)
     try:
         if path.stat().st_size > _MAX_BYTES:
             raise ValueError
         data = json.loads(path.read_bytes())
         if _typed(data["schema"], int) > _SCHEMA:
-            raise _refusal(f"{path} was written by a newer glasscore", f"upgrade glasscore, or {remake}")
+            raise refusal("usage", f"{path} was written by a newer glasscore", f"upgrade glasscore, or {remake}")
         return SavedProfile(place, _typed(data["l2"], str), [_kernel(kernel) for kernel in data["kernels"]])
     except (ValueError, KeyError, TypeError, AttributeError, OverflowError, RecursionError):
-        raise _refusal(f"{path} is damaged, or is not a profile", remake) from None
+        raise refusal("usage", f"{path} is damaged, or is not a profile", remake) from None
 
 
 def _kernel(data: Json) -> SavedKernel:
@@ -101,7 +101,3 @@ def _time(value: float) -> Any:
     if not 0 <= value < math.inf:
         raise ValueError
     return float(value)
-
-
-def _refusal(message: str, advice: str) -> GlasscoreError:
-    return GlasscoreError([Finding("usage", "error", message, advice)])

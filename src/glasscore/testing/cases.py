@@ -9,7 +9,7 @@ from typing import Any
 import ml_dtypes  # noqa: F401 (it teaches NumPy the name bfloat16)
 import numpy as np
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 from glasscore.operators.dtypes import dtype_spelled
 from glasscore.operators.execution import Array
 from glasscore.runtime.record import Json
@@ -70,9 +70,7 @@ def dtype_named(text: str) -> str:
 
 def numpy_dtype(name: str) -> np.dtype[Any]:
     if name not in np.sctypeDict or name in ("int4", "int2", "uint2"):
-        raise GlasscoreError(
-            [Finding("unsupported", "error", f"NumPy has no array that holds {name} as the chip does")]
-        )
+        raise refusal("unsupported", f"NumPy has no array that holds {name} as the chip does")
     return np.dtype(name)
 
 

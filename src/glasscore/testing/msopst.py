@@ -7,7 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from glasscore.findings import Finding, GlasscoreError, Location
+from glasscore.findings import Location, refusal
 from glasscore.operators.dtypes import dtype_spelled
 from glasscore.testing.cases import DISTRIBUTIONS, Case, Tensor
 from glasscore.testing.comparison import Tolerance
@@ -51,9 +51,7 @@ def _expand(name: str, entry: Entry, folder: Path) -> Iterator[Case]:
     """Item i of a field goes with item i of that field in every other tensor. The fields themselves are crossed."""
     if entry.get("fuzz_impl"):
         message = f"glasscore does not run the fuzz_impl of {name}"
-        raise GlasscoreError(
-            [Finding("unsupported", "error", message, "sweep it with --reference and --shape instead")]
-        )
+        raise refusal("unsupported", message, "sweep it with --reference and --shape instead")
     count = len(entry["input_desc"])
     fields = [_fields(each) for each in (*entry["input_desc"], *entry["output_desc"])]
     lengths = {key: max(len(each[key]) for each in fields) for key in fields[0]}

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import Finding, refusal
 from glasscore.operators.ascendc import tiling_structs
 from glasscore.operators.ascendc.project import load_project
 from glasscore.operators.faults import OperatorError
@@ -69,7 +69,7 @@ class ProjectSubject(Subject):
         def named(tensors: Sequence[Tensor], ports: Sequence[Port]) -> tuple[Tensor, ...]:
             if any(port.kind == "dynamic" for port in ports):
                 message = f"{self.name} has a dynamic input or output, which glasscore does not read from a case file"
-                raise GlasscoreError([Finding("unsupported", "error", message, "test it with --reference alone")])
+                raise refusal("unsupported", message, "test it with --reference alone")
             if len(tensors) > len(ports):
                 raise usage(f"{case.name} has more tensors than {self._prototype}")
             return tuple(

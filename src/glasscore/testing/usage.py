@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
-from glasscore.findings import Finding, GlasscoreError, Location
+from glasscore.findings import GlasscoreError, Location, refusal
 
 
 def usage(message: str, advice: str = "", locations: Iterable[Location] = ()) -> GlasscoreError:
-    return GlasscoreError([Finding("usage", "error", message, advice, tuple(locations), fatal=True)])
+    return refusal("usage", message, advice, locations)
 
 
 def require_known(given: Iterable[str], known: Iterable[str], what: str) -> None:
