@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 
+import numpy as np
 import pytest
 from harness import ROOT, glasscore_command
 
@@ -15,6 +16,7 @@ from glasscore.jobs.cluster import ClusterPool
 from glasscore.jobs.journal import Journal
 from glasscore.jobs.pool import ProcessPool
 from glasscore.jobs.result import Result
+from glasscore.runtime.forked_pages import unshare
 
 ADD = ROOT / "examples" / "add" / "add.asc"
 
@@ -56,6 +58,7 @@ def cluster():
         command = [sys.executable, "-m", "distributed.cli.dask_worker", cluster.scheduler_address, "--host=127.0.0.1"]
         flags = ["--nthreads=1", "--no-nanny", "--no-dashboard", "--dashboard-address=127.0.0.1:0"]
         workers = [subprocess.Popen([*command, *flags], stderr=subprocess.DEVNULL) for _ in range(2)]
+        cluster.wait_for_workers(2, timeout=600)  # One of them gets killed
         yield cluster.scheduler_address
         for worker in workers:
             worker.kill()
@@ -63,8 +66,42 @@ def cluster():
 
 
 def test_a_crash_or_a_hang_costs_only_its_own_job():
+    class Impatient(ProcessPool):
+        """Only the job that hangs has a deadline, so that a busy machine cannot make another one late."""
+
+        def _start(self, job):
+            super()._start(job)
+            for worker in (worker for worker, its_job in self._busy.items() if its_job == "hang"):
+                worker.deadline = 0
+
     codes = {"hang": ["timeout"], 1: [], "crash": ["crash"], 2: [], "exit": ["crash"], "raise": ["crash"], 3: []}
-    assert outcomes(ProcessPool(make_work(), 2, 3), codes) == {job: (c, f"doing {job}\n") for job, c in codes.items()}
+    found = outcomes(Impatient(make_work(), 2, 0), codes)
+    assert found.pop("hang")[0] == codes.pop("hang")
+    assert found == {job: (each, f"doing {job}\n") for job, each in codes.items()}
+
+
+def test_a_hang_ends_at_the_limit():
+    assert outcomes(ProcessPool(make_work(), 1, 0.01), ["hang"])["hang"][0] == ["timeout"]
+
+
+def test_the_traceback_of_a_crash_is_the_jobs_own_output(request):
+    if not request.config.pluginmanager.has_plugin("faulthandler"):
+        pytest.skip("Python prints no such traceback")
+    codes, output = outcomes(ProcessPool(lambda _: os.abort(), 1, 0), [1])[1]
+    assert (codes, output.partition("\n")[0]) == (["crash"], "Fatal Python error: Aborted")
+
+
+def test_unsharing_an_array_keeps_its_contents():
+    array = np.arange(1 << 21, dtype=np.uint32)[3:]
+
+    def work(_):
+        unshare(array.ctypes.data, array.nbytes)
+        assert (array == np.arange(3, 1 << 21)).all()
+        array[:] = 0
+        return Result(Status.PASSED)
+
+    assert outcomes(ProcessPool(work, 1, 0), [1]) == {1: ([], "")}
+    assert array.all()
 
 
 def test_a_worker_that_is_killed_while_idle_costs_nothing():
@@ -77,7 +114,7 @@ def test_a_worker_that_is_killed_while_idle_costs_nothing():
 
 def test_a_cluster_outlives_a_crash_and_the_death_of_a_worker(cluster, tmp_path):
     codes = {1: [], "crash": ["crash"], tmp_path / "killed": [], 2: []}
-    found = outcomes(ClusterPool(make_work(), cluster, 120), codes)
+    found = outcomes(ClusterPool(make_work(), cluster, 0), codes)
     assert {job: each for job, (each, _) in found.items()} == codes
     assert (tmp_path / "killed").exists()
 

@@ -1,7 +1,5 @@
 """Hands jobs to workers as they come free."""
 
-import math
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator
 from multiprocessing.connection import wait
@@ -76,7 +74,7 @@ class ProcessPool(Pool):
 
     def _next_result(self) -> tuple[Any, Result]:
         most_urgent = min(self._busy, key=lambda worker: worker.deadline)
-        patience = None if most_urgent.deadline == math.inf else max(most_urgent.deadline - time.monotonic(), 0)
+        patience = most_urgent.seconds_left()
         ready = wait([worker.connection for worker in self._busy], patience) if patience != 0 else []
         worker = next((worker for worker in self._busy if worker.connection in ready), most_urgent)
         result = worker.finish()

@@ -22,7 +22,7 @@ from glasscore.runtime.process import die_with_parent, killed_by
 
 Work = Callable[[Any], Result]
 _OUTPUT_KEPT = 16 << 10
-_SECONDS_TO_CLEAN_UP = 2
+_SECONDS_TO_CLEAN_UP = 10  # Only a job that ignores Ctrl-C uses them up
 
 
 class Worker:
@@ -48,7 +48,7 @@ class Worker:
     def finish(self) -> Result:
         """Waits for the job's end, or for its deadline."""
         try:
-            if self.connection.poll(max(self.deadline - time.monotonic(), 0) if self._limit else None):
+            if self.connection.poll(self.seconds_left()):
                 result: Result = self.connection.recv()
             else:
                 self._kill()
@@ -64,6 +64,9 @@ class Worker:
         result.output = self._take_output()
         return result
 
+    def seconds_left(self) -> float | None:
+        return None if self.deadline == math.inf else max(self.deadline - time.monotonic(), 0)
+
     def is_ready(self) -> bool:
         """Between jobs it says nothing, unless by dying."""
         return self.is_alive and not self.connection.poll()
@@ -71,13 +74,13 @@ class Worker:
     def stop(self) -> None:
         """Does not wait, so that many can end at once. A busy one first ends the programs that it started."""
         if self.is_alive and not self._is_stopping:
-            self._is_stopping = True
+            self._is_stopping, self.deadline = True, time.monotonic() + _SECONDS_TO_CLEAN_UP
             os.kill(self._pid, signal.SIGINT if self._is_busy else signal.SIGKILL)
 
     def close(self) -> None:
         self.stop()
         if self.is_alive and self._is_busy:
-            self.connection.poll(_SECONDS_TO_CLEAN_UP)
+            self.connection.poll(self.seconds_left())
         if self.is_alive:
             self._kill()
         self.connection.close()
