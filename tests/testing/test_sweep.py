@@ -134,6 +134,22 @@ def test_a_dsl_operator_is_asked_for_its_dtypes_and_given_positive_data(command)
     assert Path(record["findings"][0]["locations"][0]["file"]).name == "log_sum.cpp"
 
 
+def test_a_dsl_operator_fails_for_a_dtype_that_it_lets_through_and_cannot_build(command):
+    code, record = command(f"{FUNCTIONS}:own_divisor", "--shape=8", f"--reference={FUNCTIONS}:magnitude")
+    assert code == 2
+    assert {case["dtypes"]["x"]: case["status"] for case in record["cases"]} == {
+        "float32": "rejected",
+        "int32": "passed",
+    }
+
+
+def test_no_result_of_the_reference_goes_uncompared(command):
+    code, record = command(
+        f"{FUNCTIONS}:own_divisor", "--dtype=int32", "--shape=8", f"--reference={FUNCTIONS}:magnitude_and_sign"
+    )
+    assert (code, record["findings"][0]["code"]) == (2, "usage")
+
+
 def msopst_case(name, shape, fault="", **more):
     tensor = {"format": ["ND"], "type": ["float16", "float"], "shape": shape}
     return {

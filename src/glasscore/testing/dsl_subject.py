@@ -62,8 +62,13 @@ class DslSubject(Subject):
         return [signature(dtypes) for dtypes in wanted or [[dtype] for dtype in _DTYPES_ASKED]]
 
     def declared(self, probes: Sequence[tuple[Signature, Case, Sample]]) -> list[Signature]:
-        """Those that it does not refuse, each given a case. If it refuses all, the first shows why."""
-        accepted = [signature for signature, case, sample in probes if self._accepts(case, sample)]
+        """Those that it does not refuse, each given a case. If it refuses all, the first shows why.
+
+        One that checks its dtypes means all that it lets through, even those that then fail to build.
+        """
+        errors = [(signature, self._error_of(case, sample)) for signature, case, sample in probes]
+        has_check = any(isinstance(error, Refusal) for _, error in errors)
+        accepted = [each for each, error in errors if error is None or (has_check and not isinstance(error, Refusal))]
         return (accepted[:2] if len(accepted) == len(probes) else accepted) or [probes[0][0]]
 
     def complete(self, case: Case) -> Case:
@@ -78,11 +83,12 @@ class DslSubject(Subject):
         wanted = self._wanted_outputs(case, sample)
         program = self._build(case, wanted, overrides)
         made = [each for each in program.arguments if each.is_output]
-        if (len(program.arguments) - len(made), len(made)) != (len(case.inputs), len(wanted)):
+        returned = len(sample.expected or wanted)
+        if len(program.arguments) - len(made) != len(case.inputs) or not len(made) == len(wanted) == returned:
             message = (
                 f"the tensor_list of {self.name} has {len(program.arguments)} tensors, {len(made)} of them results"
             )
-            raise usage(message, f"the reference takes {len(case.inputs)} and returns {len(wanted)}")
+            raise usage(message, f"the reference takes {len(case.inputs)} and returns {returned}")
         outputs = []
         for argument, tensor in zip(made, wanted, strict=True):
             shape, built = tensor.shape or (), tuple(each for each in argument.shape if isinstance(each, int))
@@ -94,12 +100,12 @@ class DslSubject(Subject):
         # Its options come from the recording that it runs in.
         return Binding(names, [[each] for each in outputs], lambda _: BuiltKernel(program)(*arrays), overrides)
 
-    def _accepts(self, case: Case, sample: Sample) -> bool:
+    def _error_of(self, case: Case, sample: Sample) -> Refusal | DslError | None:
         try:
             self._build(case, self._wanted_outputs(case, sample), {})
-        except (Refusal, DslError):
-            return False
-        return True
+        except (Refusal, DslError) as error:
+            return error
+        return None
 
     def _wanted_outputs(self, case: Case, sample: Sample) -> list[Tensor]:
         """A reference that computes in a wider type does not mean the output to have it."""
