@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from glasscore.chips import all_chips, support_entries
+from glasscore.chips import SupportEntry, all_chips, support_entries
 
 INTRODUCTION = """\
 # API support
@@ -15,7 +15,7 @@ barriers are on every chip. An Ascend C function that glasscore lacks is `unsupp
 """
 
 
-def page():
+def page() -> str:
     titles = dict(sorted({chip.family: chip.title for chip in all_chips()}.items()))
     lines = [INTRODUCTION]
     for group, entries in groupby((each for each in support_entries().values() if each.names), lambda each: each.group):
@@ -26,16 +26,16 @@ def page():
     return "\n".join(lines)
 
 
-def _name(entry):
+def _name(entry: SupportEntry) -> str:
     form = entry.key.partition(".")[2]
     return ", ".join(f"`{name}`" for name in entry.names) + (f" ({form})" if form else "")
 
 
-def _cell(words):
+def _cell(words: tuple[str, ...] | None) -> str:
     return "-" if not words else "yes" if "*" in words else ", ".join(words)
 
 
-def _row(*cells):
+def _row(*cells: str) -> str:
     return f"| {' | '.join(cells)} |"
 
 

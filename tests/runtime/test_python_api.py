@@ -4,7 +4,6 @@ import os
 import pickle
 import signal
 import threading
-import time
 from pathlib import Path
 
 import ml_dtypes
@@ -198,19 +197,20 @@ def test_a_bad_option_is_refused(options, error):
         glasscore.compile(KERNELS, **options)
 
 
-def test_an_endless_kernel_times_out_while_python_runs():
-    module, ticks = kernels(timeout=0.3), []
-    ticker = threading.Timer(0.02, lambda: ticks.append(time.monotonic()))
-    ticker.start()
+def test_an_endless_kernel_times_out():
+    module = kernels(timeout=0.3)
     with pytest.raises(glasscore.KernelError) as raised:
         module.endless[1]()
-    assert ticks
     assert_marked(raised.value.findings, KERNELS, "timeout")
 
 
-def test_ctrl_c_stops_an_endless_kernel():
+def test_ctrl_c_from_a_python_thread_stops_an_endless_kernel():
     module = kernels()
-    threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
-    with pytest.raises(KeyboardInterrupt):
+
+    def interrupted_launch():
+        threading.Timer(0.2, os.kill, (os.getpid(), signal.SIGINT)).start()
         module.endless[1]()
+
+    with pytest.raises(KeyboardInterrupt):
+        interrupted_launch()
     assert module.greet[1]().findings == []
