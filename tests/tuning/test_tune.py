@@ -8,6 +8,7 @@ import time
 from pathlib import Path
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from harness import ROOT, glasscore_command
 
@@ -94,6 +95,21 @@ def test_results_are_reused_only_for_the_same_work(trial, tmp_path):
     assert tuned(2, [512, 1024]) == [512, 1024]
     assert tuned(2, [1024, 2048]) == [512, 1024, 2048]
     assert tuned(1, [1024]) == [512, 1024, 2048, 1024]
+
+
+def test_results_are_not_reused_once_a_kernel_in_another_folder_has_changed(tmp_path):
+    kernel = tmp_path / "add.cpp"
+    text = (TUNABLE.parent / "kernels" / "tunable_add.cpp").read_text()
+
+    def trial(tile):
+        x, z = np.ones((2, 4096), np.float16)
+        glasscore.compile(kernel).add[1](x, x, z, x.size, tile, 2)
+        assert (z == 2).all()
+
+    for source, is_right, lines in [(text, True, 1), (text, True, 1), (text.replace("Add(", "Sub("), False, 2)]:
+        kernel.write_text(source)
+        assert bool(glasscore.tune(trial, {"tile": [512]}, results=tmp_path / "results").best) == is_right
+        assert len(lines_of(tmp_path / "results")) == lines
 
 
 @pytest.mark.parametrize("number", [signal.SIGKILL, signal.SIGINT])

@@ -7,11 +7,13 @@ from dataclasses import asdict
 from pathlib import Path
 
 import glasscore
+from glasscore.jobs.result import Result
 from glasscore.runtime.options import RunOptions
+from glasscore.toolchain import cache_dir
 from glasscore.toolchain.cache import digest, key_of
 
 SOURCE_SUFFIXES = (".asc", ".cce", ".cpp", ".cc", ".cxx", ".c", ".h", ".hpp", ".py")
-_BUILD_SUFFIXES = (".sh", ".cmake")
+_BUILD_SUFFIXES = (".sh", ".cmake", ".ini")
 _BUILD_FILES = ("CMakeLists.txt", "CMakePresets.json", "Makefile")
 _SKIPPED_FOLDERS = re.compile(r"\..*|build.*|out|venv|kernel_meta|__pycache__|node_modules")
 _INCLUDE = re.compile(rb'^[ \t]*#[ \t]*include[ \t]*["<]([^">\r\n]+)', re.MULTILINE)
@@ -24,6 +26,15 @@ def fingerprint(targets: Iterable[Path], options: RunOptions, *facts: object) ->
     files = _with_headers((file for target in targets for file in _sources_of(target.resolve())), options.include_dirs)
     settings = {name: value for name, value in asdict(options).items() if name != "jobs"}
     return key_of(glasscore.__version__, sorted(files.items()), settings, repr(facts))
+
+
+def sources_named_by(result: Result) -> str:
+    """A digest of the files of its kernels and findings, which a script may have taken from anywhere."""
+    names = {launch["file"] for launch in result.launches if "file" in launch}
+    names |= {location.file for finding in result.findings for location in finding.locations}
+    # What is generated follows from the other sources.
+    files = [file for file in map(Path, names) if file.parent.name != "kernel_meta" and cache_dir() not in file.parents]
+    return key_of(sorted(_with_headers(files, ()).items()))
 
 
 def _sources_of(target: Path) -> Iterator[Path]:

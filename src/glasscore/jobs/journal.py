@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from glasscore.findings import GlasscoreError, refusal
+from glasscore.jobs.fingerprint import sources_named_by
 from glasscore.jobs.result import Result
 from glasscore.runtime.record import SCHEMA, Json
 
@@ -26,7 +27,8 @@ class Journal:
         """Those that were in the file at the start, oldest first, less the jobs that deserve another try."""
         try:
             for result in map(Result.from_json, self._lines):
-                if not result.lost and all(finding.code != "environment" for finding in result.findings):
+                is_settled = not result.lost and all(finding.code != "environment" for finding in result.findings)
+                if is_settled and result.details.get("sources") == sources_named_by(result):
                     yield result
         except (KeyError, TypeError, AttributeError):
             raise _foreign(self._path) from None
@@ -42,7 +44,7 @@ class Journal:
 
 
 def json_line(result: Result) -> str:
-    return json.dumps({"schema": SCHEMA, **result.to_json()}) + "\n"
+    return json.dumps({"schema": SCHEMA, **result.to_json(), "sources": sources_named_by(result)}) + "\n"
 
 
 def _read(path: Path) -> Iterator[Json]:

@@ -106,6 +106,7 @@ class Kernel:
     def __init__(self, description: Mapping[str, Any], machine: Machine, strict: bool) -> None:
         self._id: int = description["id"]
         self._signature = Signature(description["name"], [Parameter(**each) for each in description["parameters"]])
+        self._file: str = description["file"]
         self._machine = machine
         self._strict = strict
 
@@ -127,8 +128,8 @@ class Kernel:
         output = result["output"]
         if output:
             print(output, end="", flush=True)
-        findings = _review(map(decode_finding, result["findings"]), self._strict, result["launch"])
-        record = result["launch"]
+        record = result["launch"] | {"file": self._file}
+        findings = _review(map(decode_finding, result["findings"]), self._strict, record)
         estimate = record.get("estimated_us"), record.get("pipes_us", {})
         launch = Launch(record["kernel"], record["block_dim"], findings, output, *estimate)
         if Status.of(findings) != Status.PASSED:
