@@ -54,6 +54,7 @@ def kernel(body, before="", qualifiers="__aicore__"):
         ("auto f = [](auto p) { return p[0]; }; f(x);", ""),
         ("auto [p, n] = Split(x); p[0] = 1;", ""),
         ("int a; memcpy(&a, x, 4);", ""),
+        ("Fill(x);", "extern __aicore__ void Fill(GM_ADDR x);"),
     ],
 )
 def test_a_dereference_is_seen(body, before):
@@ -68,6 +69,7 @@ def test_a_dereference_is_seen(body, before):
         ("int a[4]; a[0] = tiling.shape[1] * 2;", "struct Tiling { int shape[2]; };"),
         ("auto t = que.AllocTensor<float>(); Add(t[8], t, buf.Get<float>()[8], 8);", ""),
         ("GetTPipePtr()->FetchEventID(0);", ""),
+        ("Op().F();", "struct Op { __aicore__ void F(); __aicore__ void Unused(); }; __aicore__ void Op::F() {}"),
         ("Op().F();", "struct Op { __aicore__ void F() { LocalTensor<int> x; Use(x[1], this->g[2], *this); } G g; };"),
         ("TPipe pipe; Init(x, &pipe);", "__aicore__ void Init(GM_ADDR x, TPipe* pipe) { pipe->Reset(); }"),
         ("Init(x, &tiling);", "template <class T> __aicore__ int Init(GM_ADDR x, const T* t) { return t->n; }"),

@@ -21,7 +21,14 @@ _Holder = Variable | str  # A name stands for what the functions of that name re
 
 def dereferences_device_pointers(outline: Outline) -> bool:
     pointers = _DevicePointers(outline)
-    return any(pointers.is_dereferenced_in(function) for function in outline.device_functions)
+    return _calls_another_source(outline) or any(map(pointers.is_dereferenced_in, outline.device_functions))
+
+
+def _calls_another_source(outline: Outline) -> bool:
+    """With separate compilation (-dc), nothing shows what such a function does with its arguments."""
+    declared = {each.name for each in outline.functions if each.on_device and not each.is_kernel}
+    elsewhere = declared - {each.name for each in outline.definitions}
+    return bool(elsewhere) and any(elsewhere.intersection(outline.words_of(each)) for each in outline.device_functions)
 
 
 class _DevicePointers:
