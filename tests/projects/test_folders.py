@@ -43,7 +43,7 @@ def run(tmp_path, capfd):
         ({"run.sh": "echo 'a.c:1:2: warning: x'; echo ' 1 | puts(\"[ERROR]\")'"}, "passed", "launched no kernel"),
         ({"run.sh": "exit 7"}, "failed", "exited with status 7"),
         ({"run.sh": "python3 verify.py; echo test pass", "verify.py": "exit(1)"}, "failed", "verify.py exited with"),
-        ({"run.sh": "python3 -u -W ignore check.py; true", "check.py": "exit(4)"}, "failed", "with status 4"),
+        ({"run.sh": "python3.7.5 -u -W ignore check.py; true", "check.py": "exit(4)"}, "failed", "with status 4"),
         ({"run.sh": "echo a >input_x; cp input_x golden; echo b >y; md5sum *"}, "failed", "different checksums"),
         ({"run.sh": "echo test pass; printf '[ERROR] no line end'"}, "failed", "[ERROR] no line end"),
         ({"run.sh": "echo test pass"}, "passed", "launched no kernel"),
@@ -86,6 +86,22 @@ def test_what_a_script_installs_goes_to_the_work_folder_where_its_examples_find_
     assert copied == "cp -r a.so /system/lib\n  install a.h /system/include/\nls /usr/lib\n"
     files = {"run.sh": 'echo found >"$HOME/include/a.h"', "examples/c/run.sh": "echo '#include <a.h>' | g++ -E -P -"}
     assert run(files)[1] == "found\n"
+
+
+@pytest.mark.parametrize(
+    "word",
+    [
+        "/usr/local/Ascend/ascend-toolkit/8.0.RC2.alpha003",
+        "${UNSET:-/usr/local/Ascend/cann-8.5.0}",
+        '"/data/me/Ascend/ascend-toolkit/latest"',
+        "-I/home/me/Ascend/latest",
+        '"$HOME"/Ascend/cann',
+        "~/Ascend/ascend-toolkit/7.0.0",
+    ],
+)
+def test_an_authors_own_install_leads_to_the_tree(run, word):
+    script = f'set -e; source ~/.bashrc\nset -- {word}; test "${{1#-I}}" -ef "$ASCEND_HOME_PATH"; echo found'
+    assert run({"run.sh": script})[1] == "found\n"
 
 
 def test_a_folder_over_the_limit_is_refused(run, monkeypatch):

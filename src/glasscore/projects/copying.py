@@ -16,8 +16,12 @@ _BUILD_SUFFIXES = (".sh", ".bash", ".cmake", ".mk")
 _BUILD_NAMES = ("CMakeLists.txt", "CMakePresets.json", "Makefile", "makefile")
 _CODE_SUFFIXES = (".cce", ".c", ".py", *SOURCE_SUFFIXES, *HEADER_SUFFIXES)
 _UPWARDS = re.compile(r"(?<![\w.])\.\.(?:/[\w.+-]+)*")
-_INSTALL_PATH = re.compile(r"(?<![\w}/)$])/(?:usr/local|opt|root|home/[\w.-]+)(?:/[\w.-]+)*?/Ascend(?![\w.-])")
-
+_PATH_START = r"""(?:(?<![\w}/)$~.])(?<![\w})]["'])|(?<=-[IL])|(?<=-[IL]["']))"""
+_INSTALL_PATH = re.compile(
+    rf"{_PATH_START}(?:/(?:usr/local|opt|root|home/[\w.-]+)(?:/[\w.-]+)*?/Ascend(?![\w.-])"
+    r"|(?:/[\w.-]+)+?/Ascend(?=/(?:ascend-toolkit|cann)\b))"
+)
+_INSTALLED_VERSION = re.compile(r"(?<=/Ascend/)(?:ascend-toolkit/|cann-)\d[\w.-]*")
 _SYSTEM_INSTALL = re.compile(r"(?m)^(\s*)(?:sudo +)?((?:cp|install|mv|ln) .* )/usr(?:/local)?/(include|lib)(?:64)?\b")
 
 
@@ -82,6 +86,7 @@ class Copier:
     def _redirected(self, text: str) -> str:
         """A build file that finds CANN in the work folder, and installs its libraries and headers there."""
         text = _INSTALL_PATH.sub(lambda _: f"{self._system}/Ascend", text)
+        text = _INSTALLED_VERSION.sub("ascend-toolkit/latest", text)
         return _SYSTEM_INSTALL.sub(lambda match: f"{match[1]}{match[2]}{self._system}/{match[3]}", text)
 
     def _note_named_paths(self, file: Path, text: str) -> None:

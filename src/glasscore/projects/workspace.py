@@ -56,11 +56,12 @@ class Workspace:
         self.launches: list[Json] = []
         self.command: list[str] = []  # The project's own, if one does everything
         self.exit_code: int | None = 0  # Of the first command that failed
-        self._python_log = work / "python.log"
+        self._tools, self._python_log = work / "bin", work / "python.log"
         home = work / "home"
         self.root = make_tree(home / "Ascend")
         for name in ("include", "lib"):
             (home / name).mkdir()
+        (home / ".bashrc").touch()  # Scripts read it for the variables of an install
         self.environment = self._make_environment(work)
         self._copier = Copier(original, work / "files", home)
         self.transcript = Transcript(self._copier.with_original_paths)
@@ -75,6 +76,8 @@ class Workspace:
         for name in ("input", "output"):
             if re.search(rf"(?<![\w/])(\./)?{name}/", code) and not re.search(rf"mkdir +(\./)?{name}\b", code):
                 (place / name).mkdir(exist_ok=True)
+        for name in set(re.findall(r"\bpython3(?:\.\d+){1,2}\b", code)):
+            self._offer_python(name)
         return place
 
     def run(self, command: Sequence[str | Path], folder: Path | None = None) -> bool:
@@ -110,11 +113,14 @@ class Workspace:
     def _original_file(self, file: str) -> str:
         return self._copier.with_original_paths(os.path.normpath(file))
 
+    def _offer_python(self, name: str) -> None:
+        script = _PYTHON.format(python=shlex.quote(sys.executable), log=shlex.quote(str(self._python_log)))
+        write_script(self._tools / name, script)
+
     def _make_environment(self, work: Path) -> dict[str, str]:
-        tools = work / "bin"
+        tools = self._tools
         for name in ("python", "python3"):
-            python = _PYTHON.format(python=shlex.quote(sys.executable), log=shlex.quote(str(self._python_log)))
-            write_script(tools / name, python)
+            self._offer_python(name)
         if timeout := shutil.which("timeout"):
             write_script(tools / "timeout", _TIMEOUT.format(timeout=shlex.quote(timeout)))
         write_script(tools / "clear", "#!/bin/sh\n")
