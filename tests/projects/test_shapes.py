@@ -109,3 +109,14 @@ def test_a_cpu_debug_kernel_may_read_host_memory_but_not_write_it():
     run = run_program(source, "--", "store")
     assert run.exit_code == 1
     assert "`tiling` points to host memory" in run.record["findings"][0]["message"]
+
+
+def test_a_project_that_uses_what_its_first_chip_lacks_runs_on_its_next(sample):
+    folder = sample()
+    (folder / "README.md").write_text("- Atlas A2 训练系列产品\n- Atlas 推理系列产品\n")
+    with (folder / "scale.cpp").open("a") as source:
+        source.write("__aicore__ void Pack(LocalTensor<half> t) { ProposalConcat(t, t, 1, 4); }\n")
+    run = run_program(folder)
+    assert (run.exit_code, run.record["soc"], run.record["project"]["check"]) == (0, "Ascend310P3", "passed")
+    (note,) = run.record["findings"]
+    assert (note["severity"], note["help"]) == ("note", "`--soc Ascend910B1` shows what")

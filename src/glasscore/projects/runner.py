@@ -36,15 +36,17 @@ def run_project(folder: Path, options: RunOptions, arguments: Sequence[str], cho
     outcome = _run_on(folder, shape, replace(options, soc=first), arguments, chosen)
     # Projects keep the list of chips of the template that they began from.
     for soc in others if not arguments and _is_for_another_chip(outcome) else ():
-        print(f"glasscore: the project does not compile for {first}; trying {soc}", file=sys.stderr)
+        print(f"glasscore: the project uses what {first} lacks; trying {soc}", file=sys.stderr)
         other = _run_on(folder, shape, replace(options, soc=soc), arguments, chosen)
-        if other.launches:
+        if other.launches and not _is_for_another_chip(other):
+            message = f"the project declares {first} too, but uses what that chip lacks"
+            other.findings.append(Finding("not-on-chip", "note", message, f"`--soc {first}` shows what"))
             return other
     return outcome
 
 
 def _is_for_another_chip(outcome: Outcome) -> bool:
-    return not outcome.launches and any(finding.code == "not-on-chip" for finding in outcome.findings)
+    return any((finding.code, finding.severity) == ("not-on-chip", "error") for finding in outcome.findings)
 
 
 def _run_on(
