@@ -127,8 +127,8 @@ def test_run_each_on_a_cluster(cluster, capsys):
 
 
 def test_test_and_tune_on_a_cluster(cluster, tmp_path):
-    folder = ROOT / "tests" / "testing"
-    words = [str(folder / "scale"), f"--reference={folder}/functions.py:scale", "--dtype=float32", "--shape=4096"]
+    folder = ROOT / "examples" / "scale"
+    words = [str(folder / "Scale"), f"--reference={folder}/reference.py:scale", "--dtype=float32", "--shape=4096"]
     assert main(["test", *words, "--attr=fault=second-tile", "--scheduler", cluster]) == Status.FAILED
     assert main(["tune", *words, "--vary=tile=64,128", f"--results={tmp_path}/r", "--scheduler", cluster]) == 0
 

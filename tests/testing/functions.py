@@ -1,16 +1,8 @@
-"""References, and a DSL operator."""
+"""DSL operators, and their references."""
 
 import numpy as np
 from tbe import dsl, tvm
 from tbe.common.utils import para_check
-
-
-def scale(x, factor):
-    return x.astype(np.float64) * factor
-
-
-def scale_for_msopst(x, y, factor):
-    return [(x["value"] * factor).astype(y["dtype"])]
 
 
 def log_sum(x, y, axis, kernel_name="log_sum"):

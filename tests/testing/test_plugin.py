@@ -2,7 +2,6 @@ import os
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 from harness import ROOT
 
@@ -14,7 +13,7 @@ import numpy as np
 import pytest
 import glasscore
 
-SCALE = {str(Path(__file__).parent / "scale")!r}
+SCALE = {str(ROOT / "examples/scale/Scale")!r}
 x = np.ones(5, np.float32)
 
 def test_clean(glasscore_operator, glasscore_soc):

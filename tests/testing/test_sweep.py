@@ -3,12 +3,12 @@ import shlex
 from pathlib import Path
 
 import pytest
-from harness import marked_lines
+from harness import ROOT, marked_lines
 
 from glasscore.cli import main
 
-HERE = Path(__file__).parent
-SCALE, FUNCTIONS = HERE / "scale", HERE / "functions.py"
+EXAMPLE = ROOT / "examples" / "scale"
+SCALE, REFERENCES, FUNCTIONS = EXAMPLE / "Scale", EXAMPLE / "reference.py", Path(__file__).with_name("functions.py")
 KERNEL = SCALE / "op_kernel" / "scale.cpp"
 SMALL = ("--max-elements", "20000")
 
@@ -25,7 +25,7 @@ def command(tmp_path):
 
 @pytest.fixture
 def scale(command):
-    return lambda *words: command(SCALE, "--reference", f"{FUNCTIONS}:scale", *words)
+    return lambda *words: command(SCALE, "--reference", f"{REFERENCES}:scale", *words)
 
 
 def codes(record):
@@ -150,12 +150,18 @@ def test_no_result_of_the_reference_goes_uncompared(command):
     assert (code, record["findings"][0]["code"]) == (2, "usage")
 
 
+def test_the_manuals_dsl_operator_and_case_file(command):
+    words = (f"{EXAMPLE}/scale.py:scale", f"--reference={REFERENCES}:scale", "--attr=factor=3.0", "--shape=9")
+    for code, record in (command(*words), command(SCALE, "--cases", EXAMPLE / "Scale_case.json")):
+        assert (code, sorted(case["dtypes"]["x"] for case in record["cases"])) == (0, ["float16", "float32"])
+
+
 def msopst_case(name, shape, fault="", **more):
     tensor = {"format": ["ND"], "type": ["float16", "float"], "shape": shape}
     return {
         "case_name": name,
         "op": "Scale",
-        "calc_expect_func_file": f"{FUNCTIONS}:scale_for_msopst",
+        "calc_expect_func_file": f"{REFERENCES}:scale_for_msopst",
         "input_desc": [tensor | {"data_distribute": ["normal"], "value_range": [[-1, 1]], "name": "x"}],
         "output_desc": [tensor],
         "attr": [

@@ -18,7 +18,8 @@ from glasscore.tuning.searches import SearchSpace, choose_search
 
 TUNABLE = ROOT / "bench" / "tunable.py"
 SAMPLES = ROOT / "tests" / "testing"
-SCALE = (SAMPLES / "scale", f"--reference={SAMPLES}/functions.py:scale", "--dtype=float32", "--shape=8192")
+EXAMPLE = ROOT / "examples" / "scale"
+SCALE = (EXAMPLE / "Scale", f"--reference={EXAMPLE}/reference.py:scale", "--dtype=float32", "--shape=8192")
 
 
 @pytest.fixture(scope="module")
@@ -162,7 +163,7 @@ def test_a_faster_but_wrong_candidate_loses(command):
 
 def test_an_operators_macro_reaches_its_tiling_function():
     call = {"reference": lambda x: x * 3, "shapes": (8192,), "dtypes": "float32"}
-    by_macro, by_field = (glasscore.tune(SAMPLES / "scale", {name: [2048]}, **call) for name in ("TILE", "tile"))
+    by_macro, by_field = (glasscore.tune(EXAMPLE / "Scale", {name: [2048]}, **call) for name in ("TILE", "tile"))
     assert by_macro.best.estimated_us == by_field.best.estimated_us < by_macro.baseline.estimated_us
     assert by_macro.code == "#define TILE 2048"
 

@@ -2,6 +2,8 @@
 
 using namespace AscendC;
 
+enum Fault : uint32_t { kNone, kTail, kSecondTile, kFullTiles };  // As the host numbers them
+
 extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR y, GM_ADDR workspace, GM_ADDR tiling)
 {
     GET_TILING_DATA(plan, tiling);
@@ -18,11 +20,11 @@ extern "C" __global__ __aicore__ void scale(GM_ADDR x, GM_ADDR y, GM_ADDR worksp
     for (uint32_t at = begin; at < end; at += plan.tile) {
         const uint32_t count = end - at < plan.tile ? end - at : plan.tile;
         const DataCopyExtParams extent{1, static_cast<uint32_t>(count * sizeof(DTYPE_X)), 0, 0, 0};
-        DataCopyPad(tile, xGm[plan.fault == 2 ? begin : at], extent, {});
+        DataCopyPad(tile, xGm[plan.fault == kSecondTile ? begin : at], extent, {});
         PipeBarrier<PIPE_ALL>();
-        if (plan.fault != 3 || plan.length != 2 * plan.tile) Muls(tile, tile, (DTYPE_X)plan.factor, count);
+        if (plan.fault != kFullTiles || plan.length != 2 * plan.tile) Muls(tile, tile, (DTYPE_X)plan.factor, count);
         PipeBarrier<PIPE_ALL>();
-        if (plan.fault == 1) {
+        if (plan.fault == kTail) {
             DataCopy(yGm[at], tile, count);  // <- copy-truncated
         } else {
             DataCopyPad(yGm[at], tile, extent);  // <- wrong-result

@@ -1,4 +1,5 @@
-// y = x * factor. The attribute `fault` plants a bug, so that one build serves every test.
+// y = x * factor. The attribute `fault` plants a bug for `glasscore test` to find:
+// tail, second-tile, full-tiles or refuses-odd.
 #include "register/op_def_registry.h"
 #include "register/tilingdata_base.h"
 
