@@ -71,6 +71,14 @@ def test_a_fault_at_exactly_the_operators_own_tile_is_found(scale):
     assert (code, record["failures"][0]["shapes"]) == (1, {"x": [1, 800]})
 
 
+@pytest.mark.parametrize("word", ["max", "floor", "half-even"])
+def test_an_attribute_may_be_any_word(scale, word):
+    code, record = scale(
+        f"--attr=fault={word}", "--attr=factor=max(n, 2)", "--dtype=float32", "--shape=n", "--size=n=5"
+    )
+    assert (code, record["cases"][0]["attributes"]) == (0, {"fault": word, "factor": 5})
+
+
 def test_shapes_keep_to_sizes_and_conditions(scale):
     words = ("--shape", "x=b,2,4*k", "--size", "k=10..90:10", "--where", "b % 3 == 0", "--dtype", "float32")
     code, record = scale(*words, *SMALL)

@@ -2,9 +2,10 @@
 
 import ast
 import math
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from types import CodeType
 from typing import Any
 
@@ -25,9 +26,11 @@ class Expression:
     def __post_init__(self) -> None:
         _compiled(self.text)
 
-    @property
+    @cached_property
     def names(self) -> tuple[str, ...]:
-        return tuple(name for name in _compiled(self.text).co_names if name not in _FUNCTIONS)
+        """Less the functions that it calls. A bare `max` or `floor` is a name like any other."""
+        called = {name for name in _FUNCTIONS if re.search(rf"\b{name}\s*\(", self.text)}
+        return tuple(name for name in _compiled(self.text).co_names if name not in called)
 
     def evaluate(self, values: Mapping[str, Any]) -> Any:
         try:

@@ -65,8 +65,9 @@ def _case_words(case: Case, request: Request) -> Iterator[str]:
 
 def _literal(value: Any, case: Case) -> str:
     """A word needs no quotes unless it could be taken for something else."""
-    is_plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z_]+", value)
-    return value if is_plain and value.lower() not in ("true", "false", "none", *case.sizes) else repr(value)
+    is_plain = isinstance(value, str) and re.fullmatch(r"[A-Za-z_][\w-]*", value)
+    taken = ("true", "false", "none", *map(str.lower, case.sizes))
+    return value if is_plain and value.lower().partition("-")[0] not in taken else repr(value)
 
 
 def _setting_words(examiner: Examiner) -> Iterator[str]:
