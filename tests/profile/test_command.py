@@ -102,6 +102,7 @@ def test_the_trace_has_every_op_and_no_slices_overlap(add):
     file, line = adds[0]["args"]["code"].rsplit(":", 1)
     assert "Add(zTile" in Path(file).read_text().splitlines()[int(line) - 1]
     assert any(event["name"] == "wait for MTE2" for event in slices)
+    assert all(event["dur"] for event in slices if event["cat"] == "wait")
     for thread in threads:
         spans = sorted((event["ts"], event["ts"] + event["dur"]) for event in slices if event["tid"] == thread)
         assert all(first[1] <= second[0] + 1e-9 for first, second in pairwise(spans))

@@ -33,7 +33,9 @@ def trace_json(profile: Profile, only: Core | None = None) -> str:
             continue
         for lane in capture.lanes:
             if only in (None, lane.core):
-                events += _lane_events(capture, lane, threads.of(lane), starts[id(capture.launch)])
+                slices = _lane_events(capture, lane, threads.of(lane), starts[id(capture.launch)])
+                # A wait of under a nanosecond would get a row of its own.
+                events += (each for each in slices if each["dur"] or each["cat"] != "wait")
     about = {
         "times": "estimated by glasscore's model, not measured",
         "standing": sorted({kernel.standing for kernel in profile.kernels}),
