@@ -6,7 +6,7 @@ import shutil
 import stat
 from pathlib import Path
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 from glasscore.operators.ascendc.sources import HEADER_SUFFIXES, SOURCE_SUFFIXES
 from glasscore.projects.texts import MAX_TEXT_BYTES, link_target, text_of
 
@@ -107,7 +107,7 @@ class Copier:
         if self._files > MAX_FILES or self._bytes > MAX_BYTES:
             message = f"{self._project} is over the limit of {MAX_FILES:,} files or {MAX_BYTES >> 30} GiB for a project"
             advice = "name the folder of one project, or build it in place under `glasscore env`"
-            raise GlasscoreError([Finding("usage", "error", message, advice)])
+            raise refusal("usage", message, advice)
 
 
 def _is_left_out(folder: Path, destination: Path) -> bool:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 from glasscore.projects.readme import Readme
 from glasscore.projects.texts import code_of
 from glasscore.projects.workspace import Workspace
@@ -15,7 +15,7 @@ def run_with_data(
     """`folder` has the README and the scripts. Everything runs in `where`."""
     if not programs:
         advice = "call its kernels from Python with glasscore.compile, or add a main()"
-        raise GlasscoreError([Finding("usage", "error", "the project builds, but it has no program to run", advice)])
+        raise refusal("usage", "the project builds, but it has no program to run", advice)
     readme = Readme(folder, workspace.options.defines)
     generate, verify = _script(folder, "gen*.py"), _script(folder, "verify*.py")
     for name in ("input", "output") if generate or verify else ():

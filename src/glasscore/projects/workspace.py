@@ -15,7 +15,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 
-from glasscore.findings import Finding, GlasscoreError, Status
+from glasscore.findings import Finding, Status, refusal
 from glasscore.projects.copying import Copier
 from glasscore.projects.texts import code_of
 from glasscore.projects.transcript import Transcript
@@ -84,7 +84,7 @@ class Workspace:
         """Whether it exited with 0. Its output passes through, and is kept for the verdict."""
         if not shutil.which(command[0], path=self.environment["PATH"]):
             advice = f"install {command[0]}"
-            raise GlasscoreError([Finding("environment", "error", f"the command {command[0]} was not found", advice)])
+            raise refusal("environment", f"the command {command[0]} was not found", advice)
         options = self.options
         if options.timeout:
             options = replace(options, timeout=max(self._deadline - time.monotonic(), 0.001))
@@ -146,7 +146,7 @@ def open_workspace(original: Path, options: RunOptions) -> Iterator[Workspace]:
         parent = Path(tempfile.gettempdir(), f"glasscore-work-{os.getuid()}")
     parent.mkdir(parents=True, exist_ok=True, mode=0o700)
     if parent.stat().st_uid != os.getuid():
-        raise GlasscoreError([Finding("environment", "error", f"{parent} belongs to another user", "remove it")])
+        raise refusal("environment", f"{parent} belongs to another user", "remove it")
     for slot in itertools.count():
         work = parent.resolve() / f"{key_of(str(original))[:12]}-{slot}"
         with work.with_suffix(".lock").open("w") as lock:

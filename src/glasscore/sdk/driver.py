@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from glasscore.chips import Chip, find_chip
-from glasscore.findings import Finding, GlasscoreError, review
+from glasscore.findings import GlasscoreError, refusal, review
 from glasscore.runtime.options import RunOptions
 from glasscore.sdk.architectures import chip_of_architecture
 from glasscore.sdk.dispatch import report
@@ -38,7 +38,7 @@ def stand_in(name: str, words: Sequence[str]) -> int:
     if is_plain and invocation.run_mode != "cpu" and invocation.sources and not _has_kernel_code(invocation.sources):
         return _run_host_compiler(words, invocation)
     if any(map(_QUESTIONS.fullmatch, words)):
-        raise GlasscoreError([Finding("unsupported", "error", f"glasscore's {name} only builds binaries")])
+        raise refusal("unsupported", f"glasscore's {name} only builds binaries")
     build(invocation)
     return 0
 
@@ -46,11 +46,11 @@ def stand_in(name: str, words: Sequence[str]) -> int:
 def build(invocation: Invocation) -> None:
     """Raises GlasscoreError."""
     if not invocation.sources and (invocation.product == "object" or not invocation.link_words):
-        raise GlasscoreError([Finding("usage", "error", "no source file was given")])
+        raise refusal("usage", "no source file was given")
     if invocation.product == "object" and invocation.output and len(invocation.sources) > 1:
-        raise GlasscoreError([Finding("usage", "error", "-o with -c takes one source file")])
+        raise refusal("usage", "-o with -c takes one source file")
     if invocation.output and invocation.output.resolve() in {source.resolve() for source in invocation.sources}:
-        raise GlasscoreError([Finding("usage", "error", f"-o would overwrite the source file {invocation.output}")])
+        raise refusal("usage", f"-o would overwrite the source file {invocation.output}")
     _forget_our_compilers()
     objects = _compile(invocation)
     if invocation.product == "object":
@@ -152,7 +152,7 @@ def _archive(objects: Sequence[Path], invocation: Invocation) -> None:
     output.unlink(missing_ok=True)
     given = [word for word in invocation.link_words if word.endswith((".o", ".obj"))]
     if subprocess.call(["ar", "qcs", output.absolute(), *objects, *given]) != 0:
-        raise GlasscoreError([Finding("environment", "error", f"ar could not write {output}")])
+        raise refusal("environment", f"ar could not write {output}")
 
 
 def _write_depfile(path: Path, target: str, objects: Sequence[Artifact]) -> None:

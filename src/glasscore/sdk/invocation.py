@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal
 
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 from glasscore.toolchain.options import auto_sync_setting, split_define
 
 Product = Literal["object", "program", "shared", "static"]
@@ -61,7 +61,7 @@ class Invocation:
             if match := _VALUED_LONG.fullmatch(word) or _VALUED.fullmatch(word if word not in _PRODUCTS else ""):
                 value = match[2] or next(remaining, None)
                 if value is None:
-                    raise GlasscoreError([Finding("usage", "error", f"{word} needs a value")])
+                    raise refusal("usage", f"{word} needs a value")
                 invocation._take_valued(match[1], value)
             elif word.startswith("-"):
                 invocation._take_flag(word)
@@ -108,7 +108,7 @@ class Invocation:
         elif (setting := auto_sync_setting(flag)) is not None:
             self.auto_sync = setting
         elif flag == "--enable-simt":
-            raise GlasscoreError([Finding("unsupported", "error", "glasscore does not model SIMT programs")])
+            raise refusal("unsupported", "glasscore does not model SIMT programs")
         elif _FOR_LINKER.fullmatch(flag):
             self.link_words.append(flag)
         elif not _IGNORED.fullmatch(flag):

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from glasscore.chips import Chip
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import Finding, GlasscoreError, refusal
 from glasscore.projects.workspace import Workspace
 
 
@@ -33,6 +33,4 @@ def shape_of(folder: Path) -> Shape:
     inside = sorted(path.name for path in folder.glob("*/") if any(path.glob("run.sh")) or any(path.glob("CMakeL*")))
     if inside:
         advice.append(f"these folders inside it may be projects: {', '.join(inside[:10])}")
-    raise GlasscoreError(
-        [Finding("usage", "error", f"{folder} is not a project that glasscore knows", "\n".join(advice))]
-    )
+    raise refusal("usage", f"{folder} is not a project that glasscore knows", "\n".join(advice))

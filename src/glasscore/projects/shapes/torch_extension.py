@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from glasscore.chips import Chip
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 from glasscore.projects.texts import text_of
 from glasscore.projects.verdict import WITHOUT_TORCH_NPU
 from glasscore.projects.workspace import Workspace
@@ -24,4 +24,4 @@ def declared_chips(folder: Path) -> Sequence[Chip]:
 
 def run(workspace: Workspace, arguments: Sequence[str]) -> None:
     message = "this is a PyTorch extension: its host code needs torch_npu, which glasscore does not model"
-    raise GlasscoreError([Finding("unsupported", "error", message, WITHOUT_TORCH_NPU)])
+    raise refusal("unsupported", message, WITHOUT_TORCH_NPU)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from glasscore.chips import Chip
-from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings import refusal
 from glasscore.runtime.options import RunOptions
 
 _WIDTHS = (27, 15, 52)
@@ -26,7 +26,7 @@ def main(words: Sequence[str]) -> int:
             lines = _fields({"NPU ID": 0, "Chip ID": 0, "Chip Type": "Ascend", **names})
         case _:
             advice = "it has `info`, `info -l`, `info -m` and `info -t board`"
-            raise GlasscoreError([Finding("unsupported", "error", "glasscore's npu-smi lacks this query", advice)])
+            raise refusal("unsupported", "glasscore's npu-smi lacks this query", advice)
     print("\n".join(lines))
     return 0
 
