@@ -122,7 +122,8 @@ def test_print_ir_shows_each_pass(tmp_path, monkeypatch, capsys):
     build(print_ir=True, need_build=False)
     text = capsys.readouterr().out
     titles = [line.removeprefix("# after ") for line in text.splitlines() if line.startswith("#")]
-    assert titles == ["compute", "block products", "sink joins", "legalize", "split reductions", "fuse", "tile"]
+    graph_passes = ["compute", "block products", "sink joins", "legalize", "split reductions"]
+    assert titles == [*graph_passes, "fuse", "attach epilogues", "tile"]
     assert "element-wise stage over (i2 < 210)" in text
     assert not contents(tmp_path)
 

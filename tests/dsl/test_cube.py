@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 from dsl.dsl_bench import CHIPS, Bench, Case, program_of, whole_numbers
-from numpy.lib.stride_tricks import sliding_window_view
-from tbe import dsl
+from dsl.layouts import conv_of, fractal_z, nc1hwc0, nz, windows_of
+from tbe import dsl, tvm
 
 from glasscore.dsl.options import Overrides
 
@@ -23,45 +23,58 @@ def product_case(m, k, n, dtype="float16", result="float32", flags=(False, False
     )
 
 
-def nz(matrix):
-    rows, columns = matrix.shape
-    return matrix.reshape(rows // 16, 16, columns // 16, 16).transpose(2, 0, 1, 3)
-
-
-def nc1hwc0(images):
-    n, c, h, w = images.shape
-    return images.reshape(n, c // 16, 16, h, w).transpose(0, 1, 3, 4, 2)
-
-
-def windows_of(images, size, stride, pads, fill=0, dilation=(1, 1)):
-    """(N, C, Ho, Wo, Kh, Kw)."""
-    padded = np.pad(images.astype(np.float64), [(0, 0), (0, 0), pads[:2], pads[2:]], constant_values=fill)
-    reach = [(each - 1) * gap + 1 for each, gap in zip(size, dilation, strict=True)]
-    return sliding_window_view(padded, reach, (2, 3))[:, :, :: stride[0], :: stride[1], :: dilation[0], :: dilation[1]]
-
-
-def conv_case(shape, outputs, size, stride=(1, 1), pads=(0, 0, 0, 0), dilation=(1, 1), residual=False, overrides=None):
-    x, w = whole_numbers(shape, "float16", -2, 3), whole_numbers((outputs, shape[1], *size), "float16", -2, 3, seed=1)
-    bias = whole_numbers(outputs, "float16")
-    sums = np.einsum(
-        "nchwij,ocij->nohw", windows_of(x, size, stride, pads, 0, dilation), w.astype(np.float64), optimize=True
-    )
-    sums = nc1hwc0(sums + bias[:, None, None]).reshape(shape[0], outputs // 16, -1, 16)
+def conv_case(
+    shape,
+    outputs,
+    size,
+    stride=(1, 1),
+    pads=(0, 0, 0, 0),
+    dilation=(1, 1),
+    residual=False,
+    overrides=None,
+    dtype="float16",
+    groups=1,
+):
+    x, w = whole_numbers(shape, dtype, -2, 3), whole_numbers((outputs, shape[1] // groups, *size), dtype, -2, 3, seed=1)
+    bias, lanes = whole_numbers(outputs, "float16"), 32 // x.itemsize
+    sums = conv_of(x, w, bias, stride, pads, dilation, groups)
     extra = [whole_numbers(sums.shape, "float16")] * residual
-    weight = w.reshape(outputs // 16, 16, shape[1] // 16, 16, *size).transpose(2, 4, 5, 0, 1, 3)
     figures = {"filter": size, "stride": stride, "dilate": dilation, "pad": (pads[:2], pads[2:])}
     settings = {f"{key}_{axis}": each for key, pair in figures.items() for axis, each in zip("hw", pair, strict=True)}
 
     def graph(data, filters, offsets, *rest):
-        result = dsl.conv(data, filters, {**settings, "bias_tensor": offsets, "res_dtype": "float16"})
+        result = dsl.conv(data, filters, {**settings, "bias_tensor": offsets, "res_dtype": "float16", "group": groups})
         return dsl.vrelu(dsl.vadd(result, *rest) if rest else result)
 
-    inputs = [nc1hwc0(x), weight.reshape(-1, outputs // 16, 16, 16), bias, *extra]
+    inputs = [nc1hwc0(x, lanes), fractal_z(w, lanes, groups), bias, *extra]
     return Case(graph, inputs, np.maximum(sums + sum(extra), 0).astype(np.float16), 0, overrides)
 
 
 a, b, c = whole_numbers((32, 48), "float16"), whole_numbers((48, 64), "float16"), whole_numbers((32, 64))
 images = whole_numbers((2, 32, 9, 12), "float16")
+
+
+tall, gains = whole_numbers((600, 48), "float16"), whole_numbers((600, 1), "float16")
+
+
+def softmax(x):
+    weights = dsl.vexp(dsl.vsub(x, dsl.broadcast(dsl.reduce_max(x, -1, keepdims=True), x.shape)))
+    return dsl.vdiv(weights, dsl.broadcast(dsl.reduce_sum(weights, -1, keepdims=True), x.shape))
+
+
+def softmax_of(logits):
+    weights = np.exp(logits.astype(np.float64) - logits.max(1, keepdims=True))
+    return (weights / weights.sum(1, keepdims=True)).astype(np.float32)
+
+
+def epilogue(x, y, z):
+    """The product is a result too, and the work on it has an index and a broadcast column."""
+    sums = dsl.matmul(x, y)
+    return [sums, tvm.compute(sums.shape, lambda i, j: tvm.select(j <= i, sums[i, j] + z[i, 0], 0))]
+
+
+def epilogue_of(sums):
+    return [sums, np.tril(sums + gains)]
 
 
 def pooling_case(expected, *arguments, **options):
@@ -89,6 +102,17 @@ CASES = {
     "conv_strided": conv_case((1, 16, 40, 37), 32, (7, 7), (2, 2), (3, 3, 3, 3), residual=True),
     "conv_deep": conv_case((1, 144, 5, 5), 16, (3, 2), (1, 2), (0, 2, 1, 0), (2, 1)),
     "conv_wide": conv_case((1, 16, 3, 48), 16, (1, 1), pads=(1, 0, 0, 2), overrides=Overrides(base_m=32)),
+    "conv_float32": conv_case((2, 24, 7, 18), 32, (3, 3), pads=(1, 1, 1, 1), dtype="float32"),
+    "conv_groups": conv_case((2, 96, 6, 5), 48, (2, 3), groups=3),
+    "softmax": Case(
+        lambda x, y: softmax(dsl.matmul(x, y, dst_dtype="float32")), [a, b[:, :50]], softmax_of(a @ b[:, :50]), 1e-6
+    ),
+    "epilogue": Case(epilogue, [tall, b, gains], epilogue_of(tall @ b)),
+    "biased_fractals": Case(
+        lambda x, y, z: dsl.matmul(x, y, True, False, "FRACTAL_NZ", "FRACTAL_Z", tensor_bias=z),
+        [nz(a), nz(b.T), b[0]],
+        nz(a @ b + b[0]),
+    ),
     "max_same": pooling_case(windows_of(images, (3, 3), (2, 2), (1, 1, 0, 1), -99).max((4, 5)), (3, 3), (2, 2), "MAX"),
     "mean_same": pooling_case(
         np.nanmean(windows_of(images, (2, 3), (1, 1), (0, 1, 1, 1), np.nan), (4, 5)), (2, 3), (1, 1), "AVG"
@@ -104,13 +128,26 @@ CASES = {
 BENCH = Bench(CASES)
 
 
+@pytest.mark.parametrize("auto_sync", [False, True])
 @pytest.mark.parametrize("soc", CHIPS)
 @pytest.mark.parametrize("name", CASES)
-def test_function_matches_numpy(name, soc):
-    launch = BENCH.check(name, soc)
+def test_function_matches_numpy(name, soc, auto_sync):
+    launch = BENCH.check(name, soc, auto_sync)
     assert (launch.pipes_us.get("cube", 0) > 0) == (not name.startswith(("max", "mean", "global")))
 
 
-@pytest.mark.parametrize(("name", "patterns"), [("ragged", ("matmul",)), ("conv", ("conv",))])
-def test_bias_relu_and_cast_stay_on_the_cube(name, patterns):
-    assert program_of(CASES[name], name, "Ascend910B1").patterns == patterns
+@pytest.mark.parametrize("name", ["ragged", "conv", "fractals", "biased_fractals", "conv_float32", "conv_groups"])
+def test_bias_relu_cast_and_fractals_stay_on_the_cube(name):
+    assert len(program_of(CASES[name], name, "Ascend910B1").patterns) == 1
+
+
+@pytest.mark.parametrize("name", ["ragged", "gemm", "reduced", "softmax", "epilogue", "conv", "conv_strided"])
+def test_the_310b_takes_the_sums_straight_to_ub(name):
+    program = program_of(CASES[name], name, "Ascend310B4")
+    assert program.patterns[-1] in ("matmul", "conv")
+    assert "CFG_ROW_MAJOR" not in program.source
+
+
+@pytest.mark.parametrize("name", ["biased_fractals", "conv_strided", "conv_float32"])
+def test_blocked_operands_need_no_workspace_on_the_310b(name):
+    assert program_of(CASES[name], name, "Ascend310B4").workspace_bytes == 0

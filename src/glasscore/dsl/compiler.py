@@ -7,17 +7,21 @@ from glasscore.chips import Chip
 from glasscore.dsl.emit.cube import cube_stage
 from glasscore.dsl.emit.kernel import kernel_source, tiling_fields
 from glasscore.dsl.emit.scope import Scope, StageCode
+from glasscore.dsl.emit.templates import sort_stage
 from glasscore.dsl.emit.vector import vector_stage
-from glasscore.dsl.emit.whole import sort_stage, take_stage
 from glasscore.dsl.errors import error, unsupported
 from glasscore.dsl.ir import dtypes
+from glasscore.dsl.ir.bounds import Requirement, never_negative
 from glasscore.dsl.ir.graph import Tensor, graph_text, tensors_behind
-from glasscore.dsl.ir.sizes import Size, apply, ceil_div, round_up
+from glasscore.dsl.ir.products import CUBE_KINDS
+from glasscore.dsl.ir.sizes import Size, Symbolic, apply, ceil_div, round_up
 from glasscore.dsl.ir.stages import Stage, VectorStage
 from glasscore.dsl.options import Overrides
-from glasscore.dsl.passes.cube import CUBE_KINDS, block_products, choose_blocking
+from glasscore.dsl.passes.blocking import requirements_of
+from glasscore.dsl.passes.epilogues import attach_epilogues, schedule_product
 from glasscore.dsl.passes.fuse import fuse
 from glasscore.dsl.passes.legalize import legalize
+from glasscore.dsl.passes.products import block_products
 from glasscore.dsl.passes.sink_joins import sink_joins
 from glasscore.dsl.passes.split_reductions import split_reductions
 from glasscore.dsl.passes.tile import choose_tile
@@ -56,10 +60,13 @@ def compile_graph(
     show("split reductions", lambda: graph_text(graph))
     # An argument stands for memory, while the output that it is made from may also be a node that others read.
     arguments = [each if each.kind == "placeholder" else _argument_for(each) for each in tensors]
-    levels = fuse(list(zip(graph, (each for each in arguments if each.kind != "placeholder"), strict=True)))
+    fused = fuse(list(zip(graph, (each for each in arguments if each.kind != "placeholder"), strict=True)))
+    show("fuse", lambda: "\n".join(str(stage) for level in fused for stage in level))
+    levels = attach_epilogues(fused, arguments, chip, overrides)
     stages = [stage for level in levels for stage in level]
-    show("fuse", lambda: "\n".join(map(str, stages)))
+    show("attach epilogues", lambda: "\n".join(map(str, stages)))
 
+    requirements = sorted({each for output in outputs for each in output.requirements}, key=repr)
     scope = Scope(chip)
     for argument in arguments:
         scope.name_of(argument)
@@ -71,15 +78,18 @@ def compile_graph(
             show("tile", lambda: str(program))
             return vector_stage(program, scope, title)
         if stage.node.kind in CUBE_KINDS:
-            blocking = choose_blocking(stage.node, chip, blocks, overrides)
-            show("block", lambda: str(blocking))
-            return cube_stage(stage, blocking, scope, title)
-        if stage.node.kind == "take":
-            return take_stage(stage, scope, title, vector_cores)
+            blocking, epilogue = schedule_product(stage, chip, blocks, overrides)
+            show("block", lambda: f"{blocking}\n{epilogue or ''}".rstrip())
+            requirements.extend(requirements_of(blocking, stage.node))
+            return cube_stage(stage, blocking, epilogue, scope, title)
         return sort_stage(stage, scope, title)
 
     code = [[code_for(stage) for stage in level] for level in levels]
     workspace, workspace_bytes = _workspace(stages, arguments)
+    for tensor in workspace:
+        margin = MAX_TENSOR_BYTES - tensor.size * dtypes.size_of(tensor.dtype)
+        if isinstance(margin, Symbolic) and not never_negative(margin):
+            requirements.append(Requirement(margin, "an intermediate is 4 GiB or more, which is past the limit"))
     source = kernel_source(entry_of(name), scope, arguments, workspace, code)
     busy = [ceil_div(each.tasks, 1 if each.on_cube else vectors_per_block) for level in code for each in level]
     return Program(
@@ -93,6 +103,7 @@ def compile_graph(
         workspace_bytes=workspace_bytes,
         tiling=tiling_fields(scope),
         patterns=tuple(stage.pattern for stage in stages),
+        requirements=tuple(dict.fromkeys(requirements)),
     )
 
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from glasscore.dsl.ir import dtypes
-from glasscore.dsl.ir.sizes import Size, Symbolic, from_json, to_json
+from glasscore.dsl.ir.bounds import Requirement
+from glasscore.dsl.ir.sizes import Size, Symbolic, from_json, to_json, variables_in
 
 MAX_TENSOR_BYTES = (1 << 32) - 1  # A copy's strides have 32 bits
 
@@ -45,6 +46,18 @@ class Program:
     workspace_bytes: Size
     tiling: Mapping[str, Symbolic]
     patterns: tuple[str, ...]  # Of its stages
+    requirements: tuple[Requirement, ...] = ()
+
+    @property
+    def sizes(self) -> list[Size]:
+        """All that a launch works out."""
+        extents = (extent for each in self.arguments for extent in each.shape)
+        margins = (each.margin for each in self.requirements)
+        return [*self.tiling.values(), *extents, *margins, self.blocks, self.workspace_bytes]
+
+    @property
+    def variables(self) -> list[Symbolic]:
+        return list(dict.fromkeys(each for size in self.sizes for each in variables_in(size)))
 
     @property
     def entry(self) -> str:
@@ -64,6 +77,9 @@ class Program:
             "workspace_bytes": to_json(self.workspace_bytes),
             "tiling": {name: to_json(size) for name, size in self.tiling.items()},
             "patterns": list(self.patterns),
+            "requirements": [
+                {"margin": to_json(each.margin), "complaint": each.complaint} for each in self.requirements
+            ],
         }
 
     @staticmethod
@@ -78,7 +94,9 @@ class Program:
         if fields != tiling or any(each.dtype not in dtypes.C_TYPES for each in arguments):
             raise ValueError("a dtype or a tiling field is wrong")
         sizes = from_json(data["blocks"]), from_json(data["workspace_bytes"])
-        return Program(str(data["name"]), str(data["soc"]), source, arguments, *sizes, fields, (*data["patterns"],))
+        requirements = (Requirement(from_json(each["margin"]), str(each["complaint"])) for each in data["requirements"])
+        name, soc, patterns = str(data["name"]), str(data["soc"]), (*data["patterns"],)
+        return Program(name, soc, source, arguments, *sizes, fields, patterns, (*requirements,))
 
 
 def entry_of(name: str) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from glasscore.dsl.ir import dtypes
-from glasscore.dsl.ir.sizes import evaluate, product, variables_in
+from glasscore.dsl.ir.sizes import evaluate, variables_in
 from glasscore.dsl.program import MAX_TENSOR_BYTES, Argument, Program
 from glasscore.runtime import module
 from glasscore.runtime.arrays import borrow
@@ -28,6 +28,7 @@ class BuiltKernel:
     def __init__(self, program: Program, source_file: Path | None = None, **options: Any) -> None:
         """`options` are those of glasscore.compile. With no file, the source is kept in the build cache."""
         self._program = program
+        self._variables = program.variables
         options.setdefault("soc", program.soc)
         self._kernel = module.compile(source_file or _cached_source(program), **options)[program.entry]
 
@@ -47,13 +48,14 @@ class BuiltKernel:
         values: dict[str, Any] = dict(scalars)
         for (argument, array), count in zip(pairs, counts, strict=True):
             _bind(argument, tuple(getattr(array, "shape", (count,))), values)
-        try:
-            for argument, count in zip(program.arguments, counts, strict=True):
-                self._check_size(argument, count, values)
-            blocks, workspace_bytes = evaluate(program.blocks, values), evaluate(program.workspace_bytes, values)
-            tiling = [evaluate(size, values) for size in program.tiling.values()]
-        except KeyError as missing:
-            raise TypeError(f"{self._title()} also needs a value for {missing}, as a keyword argument") from None
+        for argument, count in zip(program.arguments, counts, strict=True):
+            if count == 0:
+                raise ValueError(f"{program.name}: {argument.name} was given no elements")
+        self._check_values(values, scalars)
+        for argument, count in zip(program.arguments, counts, strict=True):
+            self._check_size(argument, count, values)
+        blocks, workspace_bytes = evaluate(program.blocks, values), evaluate(program.workspace_bytes, values)
+        tiling = [evaluate(size, values) for size in program.tiling.values()]
         extra: list[object] = [np.full(workspace_bytes, _POISON, np.uint8)] if program.workspace_bytes != 0 else []
         if tiling:
             layout = "".join("q" if size.dtype == "int64" else "f" for size in program.tiling.values())
@@ -78,15 +80,31 @@ class BuiltKernel:
     def _check_size(self, argument: Argument, count: int, values: Mapping[str, Any]) -> None:
         """Only the count is compared, since operators flatten and reshape what they are given."""
         shape = tuple(evaluate(extent, values) for extent in argument.shape)
-        if math.prod(shape) != count or count == 0:
+        if math.prod(shape) != count:
             raise ValueError(
                 f"{self._program.name}: {argument.name} has the shape {shape}, but was given {count} elements"
             )
-        for each in variables_in(product(argument.shape)):
+
+    def _check_values(self, values: Mapping[str, Any], scalars: Mapping[str, Any]) -> None:
+        program, variables = self._program, self._variables
+        for name in scalars.keys() - {each.arguments[0] for each in variables}:
+            raise TypeError(f"{self._title()} has no variable {name!r}")
+        for each in variables:
             name, low, high, _ = each.arguments
-            if values[name] < (low or 1) or (high is not None and values[name] > high):
-                message = f"{argument.name} was built for {name} from {low} to {high}, not for {values[name]}"
-                raise ValueError(f"{self._program.name}: {message}")
+            if name not in values:
+                raise TypeError(f"{self._title()} also needs a value for {name!r}, as a keyword argument")
+            if each.dtype == "int64" and not hasattr(values[name], "__index__"):
+                raise TypeError(f"{self._title()} takes a whole number for {name}, not {values[name]!r}")
+            if (low is not None and values[name] < low) or (high is not None and values[name] > high):
+                reach = (
+                    f"from {low} up" if high is None else f"up to {high}" if low is None else f"from {low} to {high}"
+                )
+                raise ValueError(f"{program.name} was built for {name} {reach}, not for {values[name]}")
+        for requirement in program.requirements:
+            if evaluate(requirement.margin, values) < 0:
+                names = dict.fromkeys(each.arguments[0] for each in variables_in(requirement.margin))
+                given = ", ".join(f"{name} = {values[name]}" for name in names)
+                raise ValueError(f"{program.name}: with {given}, {requirement.complaint}")
 
 
 def _bind(argument: Argument, shape: Sequence[int], values: dict[str, Any]) -> None:

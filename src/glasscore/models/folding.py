@@ -99,14 +99,15 @@ def _reduce(node: Tensor, source: Array) -> Any:
 
 
 def _take(node: Tensor, source: Array, indices: Array) -> Array:
-    length = source.shape[1]
+    length = source.shape[2]
     indices = np.where((indices < 0) & node.attrs["wraps"], indices + length, indices)
-    indices = np.repeat(indices, len(source) // len(indices), 0)[..., None]
-    taken = np.take_along_axis(source, np.clip(indices, 0, length - 1), 1)
+    indices = indices[:, None, :, None]
+    taken = np.take_along_axis(source, np.clip(indices, 0, length - 1), 2)
     return np.where((indices >= 0) & (indices < length), taken, np.zeros_like(taken))
 
 
 def _matmul(node: Tensor, a: Array, b: Array, bias: Array | int = 0) -> Any:
+    a, b = (each[np.arange(int(node.dims[0])) % len(each)] for each in (a, b))
     return a.astype(node.dtype) @ b.astype(node.dtype) + np.asarray(bias).astype(node.dtype)
 
 

@@ -5,13 +5,13 @@ import tempfile
 from pathlib import Path
 
 from glasscore.dsl.api.platform import short_name
-from glasscore.dsl.ir.sizes import Size, Symbolic, variables_in
+from glasscore.dsl.ir.sizes import Size, Symbolic
 from glasscore.dsl.program import Argument, Program
 from glasscore.operators.faults import fault
 from glasscore.operators.prototype import Attribute, Port, Prototype, snake_case
 from glasscore.operators.scaffold import TEMPLATES, template_environment, write_project
 
-_OPERATORS = {"product": " * ", "sum": " + ", "quotient": " / ", "step": " == "}
+_OPERATORS = {"product": " * ", "sum": " + ", "step": " == "}
 
 
 def export(program: Program, folder: Path, op_type: str) -> None:
@@ -22,8 +22,7 @@ def export(program: Program, folder: Path, op_type: str) -> None:
         raise fault("usage", f"{folder} is there already", "remove it, or choose another folder with --out")
     inputs = [each for each in program.arguments if not each.is_output]
     outputs = [each for each in program.arguments if each.is_output]
-    sizes = [*program.tiling.values(), *(extent for each in program.arguments for extent in each.shape)]
-    variables = {each.arguments[0]: each for size in sizes for each in variables_in(size)}
+    variables = {each.arguments[0]: each for each in program.variables}
     shown = {
         name: (at, each, axis) for at, each in reversed([*enumerate(inputs)]) for name, axis in each.variables.items()
     }
@@ -38,7 +37,7 @@ def export(program: Program, folder: Path, op_type: str) -> None:
     environment = template_environment(TEMPLATES / "export")
     environment.filters["formula"] = _formula
     environment.globals |= {"op": prototype, "name": name, "program": program, "inputs": inputs, "outputs": outputs}
-    environment.globals |= {"variables": variables, "shown": shown, "steps": [*dict.fromkeys(_steps(sizes))]}
+    environment.globals |= {"variables": variables, "shown": shown, "steps": [*dict.fromkeys(_steps(program.sizes))]}
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, "project")
@@ -69,6 +68,8 @@ def _formula(size: Size) -> str:
     parts = [*map(_formula, size.arguments)]
     if size.function in _OPERATORS:
         return f"({_OPERATORS[size.function].join(parts)})"
+    if size.function == "quotient":
+        return f"Quotient({', '.join(parts)})"
     return f"std::{size.function}<int64_t>({{{', '.join(parts)}}})"
 
 

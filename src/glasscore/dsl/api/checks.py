@@ -1,13 +1,14 @@
 """Checks of the arguments that the compute functions share."""
 
 import operator
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from glasscore.dsl.errors import error, unsupported
 from glasscore.dsl.ir import dtypes, ops
+from glasscore.dsl.ir.bounds import Requirement, never_negative
 from glasscore.dsl.ir.graph import Shape, Tensor
-from glasscore.dsl.ir.sizes import Symbolic, is_fixed
+from glasscore.dsl.ir.sizes import Size, Symbolic, is_fixed
 
 
 def tensor(value: object) -> Tensor:
@@ -24,6 +25,37 @@ def fixed(value: object) -> Tensor:
     if not is_fixed(*result.dims):
         raise unsupported(f"this function needs a fixed shape, but was given {result}")
     return result
+
+
+def known(value: Any, name: str) -> int:
+    """A figure that cannot wait for the launch."""
+    if isinstance(value, Symbolic):
+        raise unsupported(f"{name} must be a fixed number, but {value} is known only at launch")
+    if not hasattr(value, "__index__"):
+        raise error(f"{name} must be a whole number, not {value!r}")
+    return operator.index(value)
+
+
+def size(value: Any, name: str) -> Size:
+    return value if isinstance(value, Symbolic) and value.dtype == "int64" else known(value, name)
+
+
+def given(source: Tensor, complaint: str, *margins: Size, help: str = "", limit: bool = False) -> Tensor:
+    """The tensor, if no margin is negative. What cannot be told now is checked at each launch.
+
+    With `limit`, a negative margin is past what glasscore models, and no mistake of the user's.
+    """
+    if any(never_negative(-1 - margin) for margin in margins):
+        raise (unsupported if limit else error)(complaint, help)
+    open_margins = [margin for margin in margins if not never_negative(margin)]
+    return ops.requiring(source, (Requirement(each, complaint) for each in open_margins)) if open_margins else source
+
+
+def equal(first: Sequence[Size], second: Sequence[Size]) -> list[Size]:
+    """The margins for `given` that make two shapes the same."""
+    if len(first) != len(second):
+        return [-1]
+    return [margin for one, other in zip(first, second, strict=True) for margin in (one - other, other - one)]
 
 
 def scalar(value: Any) -> float | Symbolic:
@@ -72,6 +104,8 @@ def common_type(*values: object) -> str:
 
 def axis(owner: Tensor, value: Any, rank: int | None = None) -> int:
     rank = rank or owner.ndim
+    if isinstance(value, Symbolic):
+        raise unsupported(f"an axis of {owner.name} must be a fixed number, but {value} is known only at launch")
     if not hasattr(value, "__index__") or not -rank <= value < rank:
         raise error(f"{owner.name} has {owner.ndim} axes, so an axis is from {-rank} to {rank - 1}, not {value!r}")
     return operator.index(value) % rank

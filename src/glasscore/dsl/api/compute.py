@@ -8,9 +8,10 @@ from typing import Any
 from glasscore.dsl.api import checks, elementwise
 from glasscore.dsl.errors import error, unsupported
 from glasscore.dsl.ir import dtypes, ops
+from glasscore.dsl.ir.bounds import at_least_zero, never_negative
 from glasscore.dsl.ir.expr import Expr, IndexVar
 from glasscore.dsl.ir.graph import Tensor, in_order
-from glasscore.dsl.ir.sizes import Symbolic, apply, dense_strides, is_fixed
+from glasscore.dsl.ir.sizes import Size, Symbolic, apply, dense_strides
 
 _COMPARISONS = ("lt", "le", "gt", "ge", "eq", "ne")
 _FUNCTIONS: dict[str, Callable[[Tensor], Tensor]] = {
@@ -26,7 +27,7 @@ _FUNCTIONS: dict[str, Callable[[Tensor], Tensor]] = {
     "trunc": lambda tensor: elementwise.trunc(tensor, tensor.dtype),
     "round": lambda tensor: elementwise.round_half_up(tensor, tensor.dtype),
 }
-_Affine = dict[Expr | None, int]  # The factor of each index, and under None the constant
+_Affine = dict[Expr | None, Size]  # The factor of each index, and under None the constant
 
 
 def placeholder(shape: Any, dtype: str | None = None, name: str = "placeholder", attrs: Any = None) -> Tensor:
@@ -37,27 +38,25 @@ def placeholder(shape: Any, dtype: str | None = None, name: str = "placeholder",
 
 def compute(shape: Any, fcompute: Callable[..., Any], name: str = "compute", tag: str = "", attrs: Any = None) -> Any:
     dims = checks.shape(shape, name)
-    if not is_fixed(*dims):
-        raise unsupported(f"tvm.compute needs a fixed shape, but {name} has {list(dims)}")
-    indices = [IndexVar(0, int(extent)) for extent in dims]
+    indices = [IndexVar(0, extent) for extent in dims]
     try:
         inspect.signature(fcompute).bind(*indices)
     except TypeError:
         raise error(f"the function of {name} must take {len(dims)} indices, one for each axis") from None
     body = fcompute(*indices)
     bodies = body if isinstance(body, tuple | list) else [body]
-    tensors = [ops.alias(_Space(indices).tensor(each)).named(name) for each in bodies]
+    tensors = [ops.alias(_Space(indices).whole(each)).named(name) for each in bodies]
     for tensor in tensors:
         tensor.op.tag = tag
         tensor.op.attrs.update(attrs or {})
     return tensors if isinstance(body, tuple | list) else tensors[0]
 
 
-def reduce_axis(dom: Sequence[int], name: str = "rv") -> IndexVar:
-    start, stop = map(int, dom)
-    if stop <= start:
+def reduce_axis(dom: Sequence[Size], name: str = "rv") -> IndexVar:
+    start, stop = (checks.size(each, f"each end of {name}") for each in dom)
+    if never_negative(start - stop):
         raise error(f"the reduce_axis {name} from {start} to {stop} is empty")
-    return IndexVar(start, stop)
+    return IndexVar(start, stop - start)
 
 
 def _reducer(how: str) -> Callable[..., Any]:
@@ -105,23 +104,32 @@ def _parts(expression: Expr) -> list[Expr]:
     return in_order([expression], lambda each: [part for part in each.operands if isinstance(part, Expr)])
 
 
+def _has_known_signs(form: _Affine) -> bool:
+    return all(never_negative(each) or never_negative(-each) for index, each in form.items() if index is not None)
+
+
 class _Space:
     """Evaluates expressions at every value of some indices at once."""
 
     def __init__(self, indices: Sequence[IndexVar]) -> None:
         self._axes: dict[Expr | None, int] = {index: axis for axis, index in enumerate(indices)}
         self._indices = indices
-        self._dims = [len(index.detail) for index in indices]
+        self._dims = [index.detail[1] for index in indices]
         self._tensors: dict[Expr, Tensor] = {}
+
+    def whole(self, expression: Any) -> Tensor:
+        complaint = f"a tvm.compute over {self._dims} has an empty axis"
+        return checks.given(self.tensor(expression), complaint, *(extent - 1 for extent in self._dims))
 
     def tensor(self, expression: Any, dtype: str | None = None) -> Tensor:
         """A plain number takes the dtype, if one is given and can hold it."""
         if isinstance(expression, Tensor):
             raise error(f"{expression.name} must be indexed inside tvm.compute, as in {expression.name}[i]")
         if not isinstance(expression, Expr):
-            own = "float32" if isinstance(expression, float) else "int32"
-            own = dtype if dtype and (dtypes.is_float(dtype) or own == "int32") else getattr(expression, "dtype", own)
-            return ops.fill(checks.scalar(expression), self._dims, dtypes.canonical(own))
+            own = getattr(expression, "dtype", "float32" if isinstance(expression, float) else "int32")
+            own = "int32" if isinstance(expression, Symbolic) and own == "int64" else dtypes.canonical(own)
+            own = dtype if dtype and (dtypes.is_float(dtype) or not dtypes.is_float(own)) else own
+            return ops.fill(checks.scalar(expression), self._dims, own)
         if expression not in self._tensors:
             self._tensors[expression] = self._evaluate(expression)
         return self._tensors[expression]
@@ -135,12 +143,12 @@ class _Space:
     def _evaluate(self, expression: Expr) -> Tensor:
         kind, operands = expression.kind, expression.operands
         if kind == "index":
-            return ops.binary("add", ops.iota(self._dims, self._axis(expression)), expression.detail.start)
+            return ops.binary("add", ops.iota(self._dims, self._axis(expression)), expression.detail[0])
         if kind == "read":
             return self._read(expression.detail, operands)
         if kind == "reduce":
             how, axes = expression.detail
-            terms = _Space([*self._indices, *axes]).tensor(operands[0])
+            terms = _Space([*self._indices, *axes]).whole(operands[0])
             return ops.reduce(how, terms, range(len(self._dims), terms.ndim))
         if kind == "cast":
             return ops.cast(self.tensor(operands[0]), expression.detail)
@@ -166,22 +174,25 @@ class _Space:
 
     def _read(self, source: Tensor, indices: Sequence[Any]) -> Tensor:
         """An index past either end reads 0, since a tvm.select that guards it is evaluated on both sides."""
-        if len(indices) != checks.fixed(source).ndim:
+        if len(indices) != source.ndim:
             raise error(f"{source} is indexed with {len(indices)} indices")
-        forms = [form for form in map(self._affine, indices) if form is not None]
+        forms = [form for form in map(self._affine, indices) if form is not None and _has_known_signs(form)]
         if len(forms) < len(indices):
             flat = sum(Expr("mul", pair) for pair in zip(indices, dense_strides(source.dims), strict=True))
             places = ops.cast(self.tensor(flat), "int32")
-            taken = ops.take(ops.reshape(source, [1, source.size, 1]), ops.reshape(places, [1, places.size]))
+            taken = ops.take(ops.reshape(source, [1, 1, source.size, 1]), ops.reshape(places, [1, places.size]))
             return ops.reshape(taken, self._dims)
         widths = []
         for form, extent in zip(forms, source.dims, strict=True):
-            reaches = [factor * (len(index.detail) - 1) for index, factor in form.items() if index is not None]
-            lowest, highest = (form[None] + sum(bound(reach, 0) for reach in reaches) for bound in (min, max))
-            widths.append((max(-lowest, 0), max(highest + 1 - int(extent), 0)))
+            ends = [form[None], form[None]]  # The lowest index, and the highest
+            for index, factor in form.items():
+                if index is not None:
+                    ends[never_negative(factor)] += factor * (index.detail[1] - 1)
+            widths.append((at_least_zero(-ends[0]), at_least_zero(ends[1] + 1 - extent)))
         padded = ops.pad(source, widths)
-        strides, offset = [0] * len(self._dims), 0
-        for form, (before, _), stride in zip(forms, widths, map(int, dense_strides(padded.dims)), strict=True):
+        strides: list[Size] = [0] * len(self._dims)
+        offset: Size = 0
+        for form, (before, _), stride in zip(forms, widths, dense_strides(padded.dims), strict=True):
             offset += (form.pop(None) + before) * stride
             for index, factor in form.items():
                 strides[self._axes[index]] += factor * stride
@@ -189,10 +200,11 @@ class _Space:
 
     def _affine(self, expression: Any) -> _Affine | None:
         if not isinstance(expression, Expr):
-            return {None: expression} if isinstance(expression, int) else None
+            is_whole = isinstance(expression, int) or (isinstance(expression, Symbolic) and expression.dtype == "int64")
+            return {None: expression} if is_whole else None
         if expression.kind == "index":
             self._axis(expression)
-            return {expression: 1, None: expression.detail.start}
+            return {expression: 1, None: expression.detail[0]}
         if expression.kind not in ("add", "sub", "mul"):
             return None
         first, second = map(self._affine, expression.operands)

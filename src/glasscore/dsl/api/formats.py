@@ -1,6 +1,5 @@
 """Conversions between the plain layouts and the cube's blocked ones."""
 
-import math
 from collections.abc import Sequence
 
 from glasscore.dsl.api import checks
@@ -8,15 +7,15 @@ from glasscore.dsl.api.movement import reshape, transdata, transpose
 from glasscore.dsl.errors import error
 from glasscore.dsl.ir import dtypes, ops
 from glasscore.dsl.ir.graph import Tensor
-from glasscore.dsl.ir.sizes import ceil_div
+from glasscore.dsl.ir.sizes import Size, ceil_div, product
 
 _PLAIN = ("ND", "NCHW", "NHWC", "HWCN")
 _BLOCKED = ("NC1HWC0", "FRACTAL_Z", "FRACTAL_NZ")
 
 
-def convert_format(tensor: Tensor, source: str, target: str, shape: Sequence[int] | None = None) -> Tensor:
+def convert_format(tensor: Tensor, source: str, target: str, shape: Sequence[Size] | None = None) -> Tensor:
     """Padding is zeros. Out of a blocked format, `shape` is the plain shape that the result has."""
-    checks.fixed(tensor)
+    checks.tensor(tensor)
     for name in (source, target):
         checks.choice(name, _PLAIN + _BLOCKED, "a format")
     if source == target:
@@ -26,21 +25,21 @@ def convert_format(tensor: Tensor, source: str, target: str, shape: Sequence[int
     if source in _BLOCKED and (target in _BLOCKED or shape is None):
         raise error(f"{tensor.name} can go from {source} only to a plain format, whose shape must be given")
     plain, blocked = (source, target) if source in _PLAIN else (target, source)
-    dims = [int(extent) for extent in (tensor.dims if source in _PLAIN else shape or ())]
+    dims = list(tensor.dims if source in _PLAIN else checks.shape(shape, tensor.name))
     if len(dims) < 2 or (blocked != "FRACTAL_NZ" and len(dims) != 4):
         raise error(f"the shape {dims} of {tensor.name} has no {blocked} form")
     blocked_dims, axes = _layout(dims, "NCHW" if plain == "ND" else plain, blocked, tensor.dtype)
     if source in _PLAIN:
         result = transdata(tensor, blocked_dims, axes)
         if blocked == "FRACTAL_Z":  # C1, H and W are one axis
-            return ops.reshape(result, [math.prod(blocked_dims[:3]), *blocked_dims[3:]])
+            return ops.reshape(result, [product(blocked_dims[:3]), *blocked_dims[3:]])
         return result
-    if tensor.size != math.prod(blocked_dims):
-        raise error(f"{tensor} is not the {blocked} form of {dims}")
+    complaint = f"{tensor} is not the {blocked} form of {dims}"
+    tensor = checks.given(tensor, complaint, *checks.equal([tensor.size], [product(blocked_dims)]))
     return transdata(ops.reshape(tensor, blocked_dims), dims, {parts: axis for axis, parts in axes.items()})
 
 
-def _layout(dims: list[int], plain: str, blocked: str, dtype: str) -> tuple[list[int], dict[int, tuple[int, ...]]]:
+def _layout(dims: list[Size], plain: str, blocked: str, dtype: str) -> tuple[list[Size], dict[int, tuple[int, ...]]]:
     """The blocked shape, and the axes of it that each plain axis becomes."""
     c0 = 32 if dtypes.size_of(dtype) == 1 else 16
     if blocked == "FRACTAL_NZ":

@@ -8,26 +8,26 @@ from glasscore.dsl.api import checks
 from glasscore.dsl.api.reductions import neutral, reduce_max, reduce_mean
 from glasscore.dsl.errors import error, unsupported
 from glasscore.dsl.ir import ops
+from glasscore.dsl.ir.bounds import at_least_zero, greatest, least, never_negative
 from glasscore.dsl.ir.graph import Tensor
-from glasscore.dsl.ir.sizes import ceil_div, dense_strides
-from glasscore.dsl.passes.cube import Window
+from glasscore.dsl.ir.products import Window
+from glasscore.dsl.ir.sizes import Size, ceil_div, dense_strides
 
 
 def sliding(tensor: Tensor, windows: Mapping[int, Window], fill: float) -> Tensor:
     """Each axis in `windows` becomes the windows' places, and the windows' own axes are added at the end."""
     for axis, window in windows.items():
-        if min(window.size, window.stride, window.dilation) < 1 or min(window.before, window.after) < 0:
-            raise error(f"the window along axis {axis} of {tensor.name} has a size, stride or pad out of range")
-        if window.places(int(tensor.dims[axis])) < 1:
-            raise error(f"the window along axis {axis} is larger than {tensor} with its padding")
+        where = f"the window along axis {axis}"
+        margins = (window.size - 1, window.stride - 1, window.dilation - 1, window.before, window.after)
+        tensor = checks.given(tensor, f"{where} of {tensor.title} has a size, stride or pad out of range", *margins)
+        complaint = f"{where} is larger than {tensor.title} {tensor.shape} with its padding"
+        tensor = checks.given(tensor, complaint, window.places(tensor.dims[axis]) - 1)
     every = [windows.get(axis, Window(1)) for axis in range(tensor.ndim)]
-    places = [window.places(int(extent)) for window, extent in zip(every, tensor.dims, strict=True)]
-    ends = [
-        (count - 1) * window.stride + window.reach - window.before for count, window in zip(places, every, strict=True)
-    ]
-    widths = [
-        (window.before, max(end - int(extent), 0)) for window, end, extent in zip(every, ends, tensor.dims, strict=True)
-    ]
+    places = [window.places(extent) for window, extent in zip(every, tensor.dims, strict=True)]
+    widths = []
+    for window, count, extent in zip(every, places, tensor.dims, strict=True):
+        overhang = at_least_zero((count - 1) * window.stride + window.reach - window.before - extent)
+        widths.append((window.before, overhang if isinstance(overhang, int) else window.after))
     padded = ops.pad(tensor, widths, fill)
     strides = dense_strides(padded.dims)
     steps = [stride * window.stride for stride, window in zip(strides, every, strict=True)]
@@ -39,7 +39,7 @@ def pool(
     how: str, tensor: Tensor, windows: Mapping[int, Window], *, ceil: bool = False, count_pads: bool = False
 ) -> Tensor:
     """`how` is max, min, add or mean. With `ceil`, a last window may hang over the end."""
-    extents = {axis: int(checks.fixed(tensor).dims[axis]) for axis in windows}
+    extents = {axis: checks.tensor(tensor).dims[axis] for axis in windows}
     actual = {axis: _overhanging(each, extents[axis]) if ceil else each for axis, each in windows.items()}
     own_axes = range(tensor.ndim, tensor.ndim + len(windows))
     if how != "mean":
@@ -52,19 +52,21 @@ def pool(
     return ops.cast(ops.binary("div", total, count), tensor.dtype)
 
 
-def _overhanging(window: Window, extent: int) -> Window:
+def _overhanging(window: Window, extent: Size) -> Window:
     last = ceil_div(window.before + extent + window.after - window.reach, max(window.stride, 1))
-    last -= last * window.stride >= window.before + extent  # No window starts in the padding
-    return replace(window, after=max(last * window.stride + window.reach - window.before - extent, 0))
+    # That window is dropped if it would start in the padding.
+    last = greatest(last - 1, least(last, (window.before + extent - 1) // max(window.stride, 1)))
+    return replace(window, after=at_least_zero(last * window.stride + window.reach - window.before - extent))
 
 
-def _taps_within(model: Tensor, axis: int, window: Window, low: int, high: int) -> ops.Operand:
+def _taps_within(model: Tensor, axis: int, window: Window, low: Size, high: Size) -> ops.Operand:
     """How many of each window's elements along the axis lie from `low` to before `high`."""
-    if -window.before >= low and (int(model.dims[axis]) - 1) * window.stride - window.before + window.reach <= high:
+    end = (model.dims[axis] - 1) * window.stride - window.before + window.reach
+    if never_negative(-window.before - low) and never_negative(high - end):
         return window.size
     starts = ops.binary("mul", ops.cast(ops.iota(model.dims, axis), "float32"), window.stride)
 
-    def taps_before(limit: int) -> Tensor:
+    def taps_before(limit: Size) -> Tensor:
         distance = ops.binary("sub", ops.like(starts, limit + window.before), starts)
         taps = ops.cast(ops.binary("div", distance, window.dilation), "float32", "ceil")
         return ops.binary("min", ops.binary("max", taps, 0), window.size)
@@ -78,14 +80,17 @@ def _windows(
     """`figures` are the sizes, strides and dilations. `pads` has two numbers for each axis."""
     if any(len(each) != len(axes) for each in figures) or len(pads) != 2 * len(axes):
         raise error(f"pooling {tensor.name} needs {len(axes)} sizes, strides and dilations, and twice as many pads")
+    if len(set(axes)) != len(axes):
+        raise error(f"pooling {tensor.name} names an axis twice")
     windows = {}
     for at, axis in enumerate(axes):
-        window = Window(*(int(each[at]) for each in figures), *pads[2 * at : 2 * at + 2])
-        if mode == "SAME":
-            extent, stride = int(tensor.dims[axis]), max(window.stride, 1)
-            missing = max((ceil_div(extent, stride) - 1) * stride + window.reach - extent, 0)
-            window = replace(window, before=missing // 2, after=missing - missing // 2)
-        windows[axis] = replace(window, before=0, after=0) if mode == "VALID" else window
+        window = Window(*(checks.known(each[at], "a window's size, stride or dilation") for each in figures))
+        if mode == "SAME" and window.stride > 0:
+            window = window.padded_same(tensor.dims[axis])
+        elif mode == "CALCULATED":
+            before, after = (checks.size(each, "a pad") for each in pads[2 * at : 2 * at + 2])
+            window = replace(window, before=before, after=after)
+        windows[axis] = window
     return windows
 
 
@@ -103,7 +108,7 @@ def pooling2d(
     impl_mode: str = "high_performance",
 ) -> Tensor:
     """Height comes before width. data_mode 0 is Caffe's rule, which takes `pad`; 1 is TensorFlow's."""
-    if checks.fixed(tensor_in).ndim != 5:
+    if checks.tensor(tensor_in).ndim != 5:
         raise error(f"{tensor_in} must be NC1HWC0")
     if checks.choice(pooling_mode, ("MAX", "AVG", "GMP", "GAP"), "pooling_mode") in ("GMP", "GAP"):
         return (reduce_max if pooling_mode == "GMP" else reduce_mean)(tensor_in, (2, 3), keepdims=True)
@@ -124,7 +129,7 @@ def pooling3d(
     dilation: Sequence[int] = (1, 1, 1),
     ceil_mode: int = 0,
 ) -> Tensor:
-    if checks.fixed(tensor_in).ndim != 6:
+    if checks.tensor(tensor_in).ndim != 6:
         raise error(f"{tensor_in} must be NDC1HWC0")
     mode = checks.choice(padding_mode, ("SAME", "VALID", "CALCULATED"), "padding_mode")
     how = "max" if checks.choice(pooling_mode, ("MAX", "AVG"), "pooling_mode") == "MAX" else "mean"
@@ -149,7 +154,7 @@ def reduce_window(
         raise unsupported("reduce_window with return_indices is not modelled")
     kinds = {"MAX": "max", "MIN": "min", "SUM": "add", "AVG": "mean"}
     how = kinds[checks.choice(str(reduction).upper(), kinds, "reduction")]
-    axes = [checks.axis(checks.fixed(input_tensor), each) for each in window_axes]
+    axes = [checks.axis(checks.tensor(input_tensor), each) for each in window_axes]
     mode = checks.choice(padding_mode, ("SAME", "VALID", "CALCULATED"), "padding_mode")
     pads = [each for pair in padding_dimensions or [(0, 0)] * len(axes) for each in pair]
     windows = _windows(input_tensor, axes, mode, pads, window_dimensions, window_strides, window_dilations)

@@ -1,6 +1,6 @@
 """matmul, gemm and conv: the functions that run on the cube unit."""
 
-import math
+import itertools
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
@@ -10,15 +10,12 @@ from glasscore.dsl.api.elementwise import broadcast
 from glasscore.dsl.api.formats import convert_format
 from glasscore.dsl.errors import error, unsupported
 from glasscore.dsl.ir import dtypes, ops
+from glasscore.dsl.ir.bounds import greatest, never_negative
 from glasscore.dsl.ir.graph import Tensor
-from glasscore.dsl.ir.sizes import round_up
-from glasscore.dsl.passes.cube import Product, Window, lanes_of
+from glasscore.dsl.ir.products import Product, Window, lanes_of, sum_type
+from glasscore.dsl.ir.sizes import Size, product, round_up
 
 _MATRIX_FORMATS = ("ND", "NCHW", "NHWC", "FRACTAL_NZ", "FRACTAL_Z", "fractal")
-
-
-def _sum_type(tensor: Tensor) -> str:
-    return "float32" if dtypes.is_float(tensor.dtype) else "int32"
 
 
 def _swapped(matrix: Tensor) -> Tensor:
@@ -29,7 +26,7 @@ def _plain(tensor: Tensor, layout: str, transposed: bool, *, left: bool) -> Tens
     """The operand as (..., M, K) or (..., K, N)."""
     checks.choice(layout, _MATRIX_FORMATS, "a matrix's format")
     blocked = layout.lower().startswith("fractal")
-    if checks.fixed(tensor).ndim < (4 if blocked else 2):
+    if checks.tensor(tensor).ndim < (4 if blocked else 2):
         raise error(f"{tensor} has too few dimensions for a matrix in {layout}")
     if blocked:
         *batch, first, second, rows, columns = tensor.dims
@@ -47,34 +44,42 @@ def _plain(tensor: Tensor, layout: str, transposed: bool, *, left: bool) -> Tens
 
 def matrix_product(a: Tensor, b: Tensor, bias: Tensor | None = None) -> Tensor:
     """a @ b + bias, as NumPy broadcasts them, in float32 or int32."""
-    (*a_batch, m, k), (*b_batch, depth, n) = (map(int, checks.fixed(each).dims) for each in (a, b))
+    (*a_batch, m, k), (*b_batch, depth, n) = a.dims, b.dims
+    complaint = f"{a.title} as {a.shape} cannot be multiplied by {b.title} as {b.shape}"
     rank = max(len(a_batch), len(b_batch))
     pairs = list(zip(*([1] * (rank - len(each)) + each for each in (a_batch, b_batch)), strict=True))
-    if k != depth or any(1 not in pair and pair[0] != pair[1] for pair in pairs):
-        raise error(f"{_origin(a).name} as {a.shape} cannot be multiplied by {_origin(b).name} as {b.shape}")
-    batch = [max(pair) for pair in pairs]
+    batch = [_broadcast_extent(*pair) for pair in pairs]
+    # Each of these is 0 only for an extent that is 1 or the batch's.
+    misfits = [(each - 1) * (each - to) for pair, to in zip(pairs, batch, strict=True) for each in pair]
+    margins = checks.equal([k, *misfits], [depth, *[0] * len(misfits)])
 
     def stacked(matrix: Tensor) -> Tensor:
         flipped = matrix.kind == "view" and matrix.attrs["strides"][-2:] == (1, matrix.dims[-2])
         stored = _swapped(matrix) if flipped else matrix
-        if math.prod(map(int, matrix.dims[:-2])) != 1:
+        # The stage starts again at an operand's end, which broadcasts its leading axes for nothing.
+        inner = list(itertools.dropwhile(lambda extent: extent == 1, matrix.dims[:-2]))[1:]
+        if inner != batch[rank - len(inner) :]:
             stored = ops.broadcast(stored, [*batch, *stored.dims[-2:]])
-        stored = ops.reshape(stored, [stored.size // (stored.dims[-2] * stored.dims[-1]), *stored.dims[-2:]])
+        stored = ops.reshape(stored, [product(stored.dims[:-2]), *stored.dims[-2:]])
         return _swapped(stored) if flipped else stored
 
-    in_table = bias is not None and checks.fixed(bias).size == bias.dims[-1] == n
-    inputs = [stacked(a), stacked(b), *([ops.reshape(bias, [n])] if bias and in_table else [])]
-    product = Product(math.prod(batch), m, k, n)
-    result = ops.reshape(
-        Tensor("matmul", [product.batches, m, n], _sum_type(a), inputs, product=product), [*batch, m, n]
-    )
-    return result if bias is None or in_table else ops.binary("add", result, broadcast(bias, result.dims))
+    inputs = [stacked(checks.given(a, complaint, *margins)), stacked(b)]
+    if bias is not None and _is_row(checks.tensor(bias), n):
+        unsuited = f"the bias {bias} must have one element for each of the {n} columns"
+        inputs.append(ops.reshape(checks.given(bias, unsuited, *checks.equal([bias.size], [n])), [bias.size]))
+    attribute = Product(product(batch), m, k, n, (inputs[0].dims[0], inputs[1].dims[0]))
+    result = Tensor("matmul", [attribute.batches, m, n], sum_type(a.dtype), inputs, product=attribute)
+    result = ops.reshape(result, [*batch, m, n])
+    return result if bias is None or len(inputs) > 2 else ops.binary("add", result, broadcast(bias, result.dims))
 
 
-def _origin(tensor: Tensor) -> Tensor:
-    while tensor.kind == "view":
-        tensor = tensor.inputs[0]
-    return tensor
+def _broadcast_extent(first: Size, second: Size) -> Size:
+    known = [each for each in (first, second) if isinstance(each, int) and each != 1]
+    return known[0] if known else second if first == 1 else first if second == 1 else greatest(first, second)
+
+
+def _is_row(bias: Tensor, n: Size) -> bool:
+    return bias.size == bias.dims[-1] and (bias.size != 1 or n == 1)
 
 
 def matmul(
@@ -138,12 +143,24 @@ def _window(para_dict: Mapping[str, Any], axis: str, owner: Tensor) -> Window:
     if f"filter_{axis}" not in para_dict:
         raise error(f"the conv of {owner.name} needs filter_{axis} in para_dict")
     pad = para_dict.get(f"pad_{axis}", 0)
-    before, after = (pad, pad) if isinstance(pad, int) else pad
-    sizes = [para_dict.get(f"{key}_{axis}", 1) for key in ("filter", "stride", "dilate")]
-    if min(sizes) < 1 or min(before, after) < 0 or max(sizes[0], sizes[2], before, after) > 255 or sizes[1] > 63:
-        message = f"the conv of {owner.name} has a filter, stride, dilation or pad along {axis.upper()} out of range"
-        raise error(message, "a stride is from 1 to 63, a filter or dilation from 1 to 255, and a pad from 0 to 255")
-    return Window(*map(int, (*sizes, before, after)))
+    before, after = (checks.size(each, "a pad") for each in (pad if isinstance(pad, Sequence) else (pad, pad)))
+    size, stride, dilation = (
+        checks.known(para_dict.get(f"{key}_{axis}", 1), f"{key}_{axis}") for key in ("filter", "stride", "dilate")
+    )
+    return Window(size, stride, dilation, before, after)
+
+
+def _with_windows(data: Tensor, windows: Sequence[Window]) -> Tensor:
+    """Checks each window against the ranges of LoadData, and against the image."""
+    ranges = "a stride is from 1 to 63, a filter or dilation from 1 to 255, and a pad from 0 to 255"
+    for axis, each, extent in zip("HW", windows, data.dims[2:4], strict=True):
+        figures = (each.size, each.dilation, each.before, each.after)
+        margins = [each.size - 1, each.dilation - 1, each.stride - 1, 63 - each.stride, each.before, each.after]
+        complaint = f"the conv of {data.title} has a filter, stride, dilation or pad along {axis} out of range"
+        data = checks.given(data, complaint, *margins, *(255 - figure for figure in figures), help=ranges)
+        complaint = f"the filter is larger than {data.title} {data.shape} with its padding"
+        data = checks.given(data, complaint, each.places(extent) - 1)
+    return data
 
 
 def check_conv_shape(shape_in: Sequence[int], shape_w: Sequence[int], *figures: Any, **named: Any) -> tuple[Any, Any]:
@@ -159,31 +176,41 @@ def conv(
     data: Tensor, weight: Tensor, para_dict: Mapping[str, Any], optim_dict: Any = None, dsl_flag: bool = True
 ) -> Tensor:
     """NC1HWC0 by FRACTAL_Z gives (N, C1, Ho * Wo, 16)."""
-    if any(para_dict.get("quantize_config") or ()) or para_dict.get("offset_a") or para_dict.get("group", 1) != 1:
-        raise unsupported("conv with quantize_config, offset_a or groups is not modelled")
-    if checks.fixed(data).dtype not in ("float16", "bfloat16", "int8"):
-        raise unsupported(f"conv takes float16, bfloat16 or int8, but {data.name} is {data.dtype}")
+    if any(para_dict.get("quantize_config") or ()) or para_dict.get("offset_a") or para_dict.get("enlarge", 1) != 1:
+        raise unsupported("conv with quantize_config, offset_a or enlarged groups is not modelled")
+    if checks.tensor(data).dtype not in ("float16", "bfloat16", "float32", "int8"):
+        raise unsupported(f"conv takes float16, bfloat16, float32 or int8, but {data.name} is {data.dtype}")
     lanes = lanes_of(data.dtype)
     if data.ndim != 5 or data.dims[4] != lanes:
         raise error(f"{data} must be NC1HWC0, with C0 = {lanes}")
+    groups = checks.known(para_dict.get("group", 1), "group")
+    if groups < 1:
+        raise error(f"the conv of {data.name} has {groups} groups")
+    uneven = f"the {groups} groups of {data} are not whole blocks of {lanes} channels, which is not modelled"
+    data = checks.given(data, uneven, -(data.dims[1] % groups), limit=True)
     down, across = windows = _window(para_dict, "h", data), _window(para_dict, "w", data)
-    blocks = int(data.dims[1]) * down.size * across.size
-    if checks.fixed(weight).ndim != 4 or (weight.dims[0], *weight.dims[2:]) != (blocks, 16, lanes):
-        raise error(f"{weight} must be FRACTAL_Z: [{blocks}, the output channels / 16, 16, {lanes}]")
-    if any(max(each.before, each.after) >= each.reach for each in windows):  # Some windows would hold no pixel
+    data = _with_windows(data, windows)
+    blocks = data.dims[1] * down.size * across.size
+    complaint = f"{weight} must be FRACTAL_Z: [{blocks}, the output channels of a group / 16, 16, {lanes}]"
+    margins = checks.equal(checks.tensor(weight).dims[:1] + weight.dims[2:], (blocks, 16, lanes))
+    weight = checks.given(weight, complaint, *margins)
+    if any(not never_negative(each.reach - 1 - pad) for each in windows for pad in (each.before, each.after)):
+        # Some windows may hold no pixel.
         data = ops.pad(data, [(0, 0), (0, 0), *((each.before, each.after) for each in windows), (0, 0)])
         down, across = (replace(each, before=0, after=0) for each in windows)
-    batches, _, height, width, _ = map(int, data.dims)
-    if min(down.places(height), across.places(width)) < 1:
-        raise error(f"the filter is larger than {data} with its padding")
-    pixels, channels = down.places(height) * across.places(width), 16 * int(weight.dims[1])
+    images, _, height, width, _ = data.dims
+    pixels, channels = down.places(height) * across.places(width), 16 * weight.dims[1]
     inputs = [data, weight]
     if (bias := para_dict.get("bias_tensor")) is not None:
-        count = int(checks.fixed(bias).size)
-        if not channels - 16 < count <= channels:
-            raise error(f"{bias} must have one element for each of the {channels} output channels")
-        inputs.append(ops.pad(ops.reshape(bias, [count]), [(0, channels - count)]))
-    product = Product(batches, pixels, blocks * lanes, channels, (False, True), (False, True))
-    product = replace(product, image=(height, width), windows=(down, across))
-    result = Tensor("conv", [batches, channels // 16, pixels, 16], _sum_type(data), inputs, product=product)
+        missing = groups * channels - checks.tensor(bias).size
+        complaint = f"{bias} must have one element for each of the {groups * channels} output channels"
+        bias = checks.given(bias, complaint, missing, (15 if groups == 1 else 0) - missing)
+        inputs.append(ops.pad(ops.reshape(bias, [bias.size]), [(0, missing)]))
+    batches = images * groups
+    attribute = Product(
+        batches, pixels, blocks // groups * lanes, channels, (batches, groups), (False, True), (False, True)
+    )
+    attribute = replace(attribute, in_strips=True, image=(height, width), windows=(down, across))
+    result = Tensor("conv", [batches, channels // 16, pixels, 16], sum_type(data.dtype), inputs, product=attribute)
+    result = ops.reshape(result, [images, groups * channels // 16, pixels, 16])
     return ops.cast(result, dtypes.canonical(para_dict.get("res_dtype", "int32" if lanes == 32 else data.dtype)))

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from glasscore.dsl.emit.tile_names import TileNames
-from glasscore.dsl.emit.transfers import steps_in_ub
+from glasscore.dsl.emit.transfers import blank, steps_in_ub
 from glasscore.dsl.ir import dtypes
 from glasscore.dsl.ir.sizes import round_up
 from glasscore.dsl.ir.tiles import Constant, Form, Instruction, Local, Transfer
@@ -139,6 +139,15 @@ def _gather(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
     return ["Gather", *tensors, names.local(transfer.offsets), "0", _count(each, names)]
 
 
+def _blank(each: Instruction, names: TileNames, *tensors: str) -> list[str]:
+    return blank(each.attrs["transfer"], names)
+
+
+def _sums(each: Instruction, names: TileNames, result: str) -> list[str]:
+    relu = str(each.attrs["relu"]).lower()
+    return ["TakeSums", result, "sums", names.rows, names.columns, "height", names.pitch, relu]
+
+
 _WRITERS: dict[str, Callable[..., list[str]]] = {
     "cast": _cast,
     "compare": _compare,
@@ -156,4 +165,6 @@ _WRITERS: dict[str, Callable[..., list[str]]] = {
     "fill_rows": _fill_rows,
     "spread_by_scalars": _spread_by_scalars,
     "gather": _gather,
+    "blank": _blank,
+    "sums": _sums,
 }

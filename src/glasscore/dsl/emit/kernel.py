@@ -62,7 +62,7 @@ def _runs(levels: Levels, scope: Scope) -> list[list[str]]:
             lines = ["PipeBarrier<PIPE_ALL>();", "pipe.Reset();"] if runs else []
             if runs and stage is level[0] and scope.chip.split_cores:
                 lines.append(barrier)
-            arguments = ", ".join(["pipe", *map(scope.address_of, stage.tensors), *["tiling"] * stage.dynamic])
+            arguments = ", ".join(["pipe", *stage.arguments])
             cores = "GetBlockNum() * 2" if mixed and not stage.on_cube else "GetBlockNum()"
             variable = stage.type[0].lower() + stage.type[1:]
             run = [f"{stage.type} {variable}({arguments});", f"{variable}.Process(GetBlockIdx(), {cores});"]

@@ -30,8 +30,7 @@ class Scope:
 @dataclass(frozen=True)
 class StageCode:
     definition: list[str]
-    type: str  # Its constructor takes the pipe, these tensors' addresses, and the tiling if `dynamic`
-    tensors: list[Tensor]
+    type: str
+    arguments: list[str]  # Of its constructor, after the pipe
     tasks: Size  # The most cores that it can keep busy
-    dynamic: bool = False
     on_cube: bool = False

@@ -6,7 +6,7 @@ from glasscore.dsl.ir import dtypes
 from glasscore.dsl.ir.graph import Tensor
 from glasscore.dsl.ir.sizes import Size, Symbolic
 from glasscore.dsl.ir.stages import Address, Axis
-from glasscore.dsl.ir.tiles import Constant, Form, Local, TileProgram
+from glasscore.dsl.ir.tiles import Constant, Form, Local, TileProgram, Transfer
 
 
 class TileNames:
@@ -15,6 +15,7 @@ class TileNames:
         self.scope = scope
         self.constants: dict[str, int] = {}  # Those that the code has used
         self._locals = Names()
+        self._lookups = Names()
 
     def size(self, name: str, size: Size) -> str:
         if isinstance(size, Symbolic):
@@ -32,7 +33,7 @@ class TileNames:
         return "row" if axis is program.row_axis else "column" if axis is program.column_axis else axis.name
 
     def moves(self, axis: Axis) -> bool:
-        return self.program.tiles_along(axis) != 1
+        return axis in self.program.given_axes or self.program.tiles_along(axis) != 1
 
     def length(self, axis: Axis | None) -> str:
         """Of the current tile along one of its axes."""
@@ -60,6 +61,11 @@ class TileNames:
 
     def global_name(self, tensor: Tensor) -> str:
         return self.scope.name_of(tensor) + "Gm"
+
+    def lookup(self, transfer: Transfer) -> str:
+        assert transfer.lookup is not None
+        owner = transfer.tensor, transfer.address, transfer.lookup
+        return self._lookups.of(owner, self.scope.name_of(transfer.lookup.indices)) + "Lookup"
 
     def offset(self, address: Address) -> str:
         """Of the tile's first element."""

@@ -4,6 +4,7 @@ from glasscore.dsl.emit.text import block
 from glasscore.dsl.emit.tile_names import TileNames
 from glasscore.dsl.ir import dtypes
 from glasscore.dsl.ir.sizes import Size, round_up
+from glasscore.dsl.ir.stages import Axis
 from glasscore.dsl.ir.tiles import Form, TileProgram, Transfer
 
 
@@ -24,6 +25,9 @@ def steps_in_ub(transfer: Transfer, program: TileProgram) -> tuple[Size, Size]:
 
 def load(transfer: Transfer, names: TileNames) -> list[str]:
     program, address, form = names.program, transfer.address, transfer.local.form
+    if transfer.lookup:
+        local, remote = _ends(transfer, names)
+        return [f"{names.lookup(transfer)}.Load({', '.join([local, remote, *_runs(transfer, names)])});"]
     if transfer.way == "dense":
         return [_call("LoadRows", transfer, names, *_dense_extent(transfer, names))]
     along = program.row_axis if form == Form.PER_ROW else program.column_axis
@@ -44,26 +48,66 @@ def store(transfer: Transfer, names: TileNames) -> list[str]:
     return [_call("StoreRows", transfer, names, *_dense_extent(transfer, names))]
 
 
+def blank(transfer: Transfer, names: TileNames) -> list[str]:
+    """The callee and the arguments that finish a gather's load."""
+    return [f"{names.lookup(transfer)}.Blank", _ends(transfer, names)[0], *_runs(transfer, names)]
+
+
+def _runs(transfer: Transfer, names: TileNames) -> list[str]:
+    """Of a gather: the place of its first index, the length of a run, and its two loops."""
+    assert transfer.lookup is not None
+    program, form, indices = names.program, transfer.local.form, transfer.lookup.address
+    words = copied_type(transfer.local.dtype)[1]
+
+    def rounds(axis: Axis | None, in_ub: Size) -> str:
+        steps = (in_ub * words, transfer.address.stride(axis) * words, indices.stride(axis))
+        return f"Rounds{{{', '.join([names.length(axis), *(names.scope.number(each, 'step') for each in steps)])}}}"
+
+    down, along = program.row_axis if form == Form.FULL else None, None
+    if transfer.way == "dense":
+        length, steps = names.columns if down else names.count(form), (program.geometry.pitch, 0)
+    else:
+        along = program.row_axis if form == Form.PER_ROW else program.column_axis
+        length, steps = "1", steps_in_ub(transfer, program)  # type: ignore[assignment]
+    return [
+        names.offset(indices) or "0",
+        _scaled(length, words),
+        rounds(down, steps[0] if down else 0),
+        rounds(along, steps[1]),
+    ]
+
+
 def _dense_extent(transfer: Transfer, names: TileNames) -> tuple[str, ...]:
     program, address = names.program, transfer.address
     if transfer.local.form != Form.FULL:
         return (names.count(transfer.local.form),)
+    columns, pitch = program.column_axis, program.geometry.pitch
+    whole_rows = columns in address.axes and not names.moves(columns) and columns.extent == pitch
+    if whole_rows and address.stride(program.row_axis) == pitch:
+        return (f"{names.rows} * {names.pitch}",)  # The rows follow each other on both sides
     length = names.columns if program.column_axis in address.axes else "1"
     return length, names.rows, names.stride(address, program.row_axis), names.pitch
 
 
 def _call(helper: str, transfer: Transfer, names: TileNames, *extent: str, shift: tuple[str, str] = ("", "")) -> str:
     """`extent` is a row's length, and perhaps the rows, their stride in GM and their pitch in UB."""
+    local, remote = _ends(transfer, names, shift)
+    ends = (local, remote) if helper == "LoadRows" else (remote, local)
+    words = copied_type(transfer.local.dtype)[1]
+    sizes = [size if index == 1 else _scaled(size, words) for index, size in enumerate(extent)]
+    return f"{helper}({', '.join([*ends, *sizes])});"
+
+
+def _ends(transfer: Transfer, names: TileNames, shift: tuple[str, str] = ("", "")) -> tuple[str, str]:
+    """In UB and in GM."""
     c_type, words = copied_type(transfer.local.dtype)
 
-    def scaled(elements: str) -> str:
-        return elements if words == 1 else f"{words} * ({elements})"
-
     def indexed(tensor: str, *terms: str) -> str:
-        return f"{tensor}[{scaled(' + '.join(filter(None, terms)))}]" if any(terms) else tensor
+        return f"{tensor}[{_scaled(' + '.join(filter(None, terms)), words)}]" if any(terms) else tensor
 
     local = indexed(names.local(transfer.local) + f".ReinterpretCast<{c_type}>()" * (words > 1), shift[0])
-    remote = indexed(names.global_name(transfer.tensor), names.offset(transfer.address), shift[1])
-    ends = (local, remote) if helper == "LoadRows" else (remote, local)
-    sizes = [size if index == 1 else scaled(size) for index, size in enumerate(extent)]
-    return f"{helper}({', '.join([*ends, *sizes])});"
+    return local, indexed(names.global_name(transfer.tensor), names.offset(transfer.address), shift[1])
+
+
+def _scaled(elements: str, words: int) -> str:
+    return elements if words == 1 else f"{words} * ({elements})"

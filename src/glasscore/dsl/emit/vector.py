@@ -14,19 +14,19 @@ from glasscore.dsl.ir.stages import Axis
 from glasscore.dsl.ir.tiles import Local, Section, Slot, TileProgram
 from glasscore.dsl.passes.buffers import Memory, Queue, slot_bytes, slot_of
 
-_METHOD = "__aicore__ inline void"
+METHOD = "__aicore__ inline void"
 
 
 def vector_stage(program: TileProgram, scope: Scope, class_name: str) -> StageCode:
-    return _VectorClass(program, scope, class_name).code()
+    return VectorClass(program, scope, class_name).code()
 
 
-class _VectorClass:
+class VectorClass:
     def __init__(self, program: TileProgram, scope: Scope, class_name: str) -> None:
         self._program = program
         self._class = class_name
         self._names = TileNames(program, scope)
-        self._tensors = program.stage.reads + program.stage.writes
+        self._tensors = program.stage.loaded + program.stage.writes
         self._memory = Memory(program)
         self._queue_names = Names()
         self._work_offsets: dict[Slot, int] = {}
@@ -35,6 +35,12 @@ class _VectorClass:
             self._work_offsets[slot] = self._work_bytes
             self._work_bytes += slot_bytes(slot, program.geometry)
         self._gathers = [each for section in program.sections for each in section.loads if each.offsets]
+        self._lookups = {
+            self._names.lookup(each): (each.lookup, each.tensor)
+            for section in program.sections
+            for each in section.loads
+            if each.lookup
+        }
         results = (each.result for section in program.sections for each in section.instructions)
         self._lasting = [  # Members, since they outlive a call
             *(each.local for each in program.fixed_loads),
@@ -45,10 +51,11 @@ class _VectorClass:
     def code(self) -> StageCode:
         program = self._program
         methods = paragraphs(*(method for section in program.sections for method in self._methods(section)))
-        process = function(f"{_METHOD} Process(int64_t core, int64_t cores)", self._process())
+        process = self._process()
         setup = self._setup()
         dynamic = any("tiling." in line for line in (*methods, *process, *setup))
-        parameters = [f"GM_ADDR {self._names.scope.address_of(tensor)}" for tensor in self._tensors]
+        addresses = [*map(self._names.scope.address_of, program.stage.reads + program.stage.writes)]
+        parameters = [f"GM_ADDR {each}" for each in addresses]
         signature = f"{self._class}({', '.join(['TPipe& pipe', *parameters, *['const Tiling& sizes'] * dynamic])})"
         constructor = function("__aicore__ inline " + signature + " : tiling(sizes)" * dynamic, setup)
         constants = [f"static constexpr int64_t {name} = {value};" for name, value in self._names.constants.items()]
@@ -63,7 +70,7 @@ class _VectorClass:
             *indented(paragraphs(constants, methods, members)),
             "};",
         ]
-        return StageCode(definition, self._class, self._tensors, program.tasks, dynamic)
+        return StageCode(definition, self._class, addresses + ["tiling"] * dynamic, program.tasks)
 
     def _written(self) -> str:
         return ", ".join(map(self._names.scope.name_of, self._program.stage.writes))
@@ -79,6 +86,11 @@ class _VectorClass:
         for tensor in self._tensors:
             pointer = f"(__gm__ {transfers.copied_type(tensor.dtype)[0]}*){names.scope.address_of(tensor)}"
             lines.append(f"{names.global_name(tensor)}.SetGlobalBuffer({pointer});")
+        for name, (lookup, source) in self._lookups.items():
+            stride = lookup.stride * transfers.copied_type(source.dtype)[1]
+            sizes = names.scope.number(lookup.length, "length"), names.scope.number(stride, "stride")
+            wraps = str(lookup.wraps).lower()
+            lines.append(f"{name}.Init({', '.join([names.scope.address_of(lookup.indices), *sizes, wraps])});")
         for queue in self._memory.queues:
             buffers = names.size("BUFFERS", program.buffers)
             lines.append(f"pipe.InitBuffer({self._queue(queue)}, {buffers}, {queue.bytes(program.geometry)});")
@@ -100,6 +112,7 @@ class _VectorClass:
         lines = [
             f"GlobalTensor<{transfers.copied_type(each.dtype)[0]}> {names.global_name(each)};" for each in self._tensors
         ]
+        lines += [f"Lookup<{dtypes.C_TYPES[each.indices.dtype]}> {name};" for name, (each, _) in self._lookups.items()]
         lines += [f"TQue<TPosition::VEC{each.home.upper()}, 1> {self._queue(each)};" for each in self._memory.queues]
         lines += ["TBuf<TPosition::VECCALC> work;"] * bool(self._work_bytes)
         lines += [f"LocalTensor<{c_type(local)}> {names.local(local)};" for local in self._lasting]
@@ -115,15 +128,19 @@ class _VectorClass:
         program, names = self._program, self._names
         body = self._seek("task", program.stage.kept)
         for section in program.sections:
-            phases = ["CopyIn"] * bool(section.loads) + ["Compute"] + ["CopyOut"] * bool(section.stores)
-            calls = [f"{phase}{self._suffix(section)}();" for phase in phases]
+            calls = self._calls(section)
             if section.repeated:
                 steps = names.size("STEPS", product(map(program.tiles_along, program.stage.reduced)))
                 calls = block(
                     f"for (step = 0; step < {steps}; ++step)", self._seek("step", program.stage.reduced) + calls
                 )
             body += calls
-        return block(f"for (int64_t task = core; task < {names.size('TASKS', program.tasks)}; task += cores)", body)
+        loop = block(f"for (int64_t task = core; task < {names.size('TASKS', program.tasks)}; task += cores)", body)
+        return function(f"{METHOD} Process(int64_t core, int64_t cores)", loop)
+
+    def _calls(self, section: Section) -> list[str]:
+        phases = ["CopyIn"] * bool(section.loads) + ["Compute"] + ["CopyOut"] * bool(section.stores)
+        return [f"{phase}{self._suffix(section)}();" for phase in phases]
 
     def _seek(self, counter: str, axes: Sequence[Axis]) -> list[str]:
         """Finds the tile that a counter stands for."""
@@ -154,15 +171,15 @@ class _VectorClass:
         if section.loads:
             taken, put_back = self._borrow(section, "in", "AllocTensor", "EnQue")
             copies = [line for each in section.loads for line in transfers.load(each, names)]
-            yield function(f"{_METHOD} CopyIn{suffix}()", taken + copies + put_back)
+            yield function(f"{METHOD} CopyIn{suffix}()", taken + copies + put_back)
         inputs, free = self._borrow(section, "in", "DeQue", "FreeTensor")
         outputs, enqueue = self._borrow(section, "out", "AllocTensor", "EnQue")
         body = paragraphs(inputs + outputs, self._compute(section), enqueue + free)
-        yield function(f"{_METHOD} Compute{suffix}()", body)
+        yield function(f"{METHOD} Compute{suffix}()", body)
         if section.stores:
             taken, put_back = self._borrow(section, "out", "DeQue", "FreeTensor")
             copies = [line for each in section.stores for line in transfers.store(each, names)]
-            yield function(f"{_METHOD} CopyOut{suffix}()", taken + copies + put_back)
+            yield function(f"{METHOD} CopyOut{suffix}()", taken + copies + put_back)
 
     def _borrow(self, section: Section, home: str, take: str, give: str) -> tuple[list[str], list[str]]:
         """The lines that take a section's tensors from their queues, and those that hand them on."""

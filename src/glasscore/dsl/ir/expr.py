@@ -6,6 +6,7 @@ from typing import Any
 
 from glasscore.dsl.errors import error
 from glasscore.dsl.ir import dtypes
+from glasscore.dsl.ir.sizes import Size
 
 
 def _operator(kind: str, *, swapped: bool = False) -> Callable[["Expr", Any], Any]:
@@ -43,10 +44,10 @@ class Expr:
 
 
 class IndexVar(Expr):
-    """An axis of a `tvm.compute` or of its reduction. `detail` is its range."""
+    """An axis of a `tvm.compute` or of its reduction. `detail` is its first value and its extent."""
 
-    def __init__(self, start: int, stop: int) -> None:
-        super().__init__("index", (), range(start, stop))
+    def __init__(self, start: Size, extent: Size) -> None:
+        super().__init__("index", (), (start, extent))
 
 
 class _Immediate:

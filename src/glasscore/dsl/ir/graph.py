@@ -11,9 +11,9 @@
 | view | one, read as a flat array | strides, offset |
 | assemble | pieces that do not overlap | places: the strides and offset of each |
 | reduce | one | how, axes |
-| take | (outer, n, inner), and indices (outer or 1, count) | wraps |
-| sort | (rows, n): gives (rows, k, 2) of the largest values and the bits of their indices | |
-| matmul, conv | see passes/cube.py | product |
+| take | (batches, outer, n, inner), and indices (batches, count) | wraps |
+| sort | (rows, n): gives (rows, k) | ascends; part: values or indices |
+| matmul, conv | see products.py | product |
 """
 
 import itertools
@@ -23,6 +23,7 @@ from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
 from glasscore.dsl.errors import user_line
+from glasscore.dsl.ir.bounds import Requirement
 from glasscore.dsl.ir.expr import Expr, IntImm
 from glasscore.dsl.ir.sizes import Size, product
 
@@ -45,6 +46,7 @@ class Tensor:
         self.dtype = dtype
         self.inputs = tuple(inputs)
         self.attrs = attrs
+        self.requirements: frozenset[Requirement] = frozenset().union(*(each.requirements for each in self.inputs))
         self.line = user_line()
         self.name = f"{kind}_{next(_numbers[kind])}"
         self.given_name = ""  # Unlike `name`, it does not depend on what the process built before
@@ -73,6 +75,14 @@ class Tensor:
         node = Tensor(self.kind, self.dims, self.dtype, inputs, **self.attrs)
         node.name, node.given_name, node.line = self.name, self.given_name, self.line
         return node
+
+    @property
+    def title(self) -> str:
+        """For messages. A view is known by the tensor that it shows."""
+        tensor = self
+        while tensor.kind == "view" and not tensor.given_name:
+            tensor = tensor.inputs[0]
+        return tensor.name
 
     def __call__(self, *indices: Any) -> Expr:
         return Expr("read", indices, self)

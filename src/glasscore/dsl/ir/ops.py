@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from glasscore.dsl.ir import dtypes
+from glasscore.dsl.ir.bounds import Requirement
 from glasscore.dsl.ir.graph import Tensor
 from glasscore.dsl.ir.sizes import Size, Symbolic, apply, dense_strides
 
@@ -64,9 +65,21 @@ def iota(dims: Sequence[Size], axis: int) -> Tensor:
 
 def view(source: Tensor, dims: Iterable[Size], strides: Iterable[Size], offset: Size = 0) -> Tensor:
     if source.kind == "fill":
-        return Tensor("fill", dims, source.dtype, **source.attrs)
-    source = source.inputs[0] if is_reshape(source) else source
-    return Tensor("view", dims, source.dtype, [source], strides=tuple(strides), offset=offset)
+        return _in_place_of(source, Tensor("fill", dims, source.dtype, **source.attrs))
+    base = source.inputs[0] if is_reshape(source) else source
+    return _in_place_of(source, Tensor("view", dims, source.dtype, [base], strides=tuple(strides), offset=offset))
+
+
+def _in_place_of(skipped: Tensor, node: Tensor) -> Tensor:
+    node.requirements |= skipped.requirements
+    return node
+
+
+def unshaped(node: Tensor) -> Tensor:
+    """The node of which this one is only a reshape."""
+    while is_reshape(node):
+        node = node.inputs[0]
+    return node
 
 
 def is_reshape(node: Tensor) -> bool:
@@ -86,11 +99,18 @@ def alias(source: Tensor) -> Tensor:
     return view(source, source.dims, dense_strides(source.dims))
 
 
+def requiring(source: Tensor, requirements: Iterable[Requirement]) -> Tensor:
+    """The same values, as a node that hands these on to all that is made from it."""
+    node = permute(source, range(source.ndim))
+    node.requirements |= frozenset(requirements)
+    return node
+
+
 def permute(source: Tensor, axes: Sequence[int]) -> Tensor:
     base, strides, offset = source, dense_strides(source.dims), 0
     if source.kind == "view":  # So that a transpose of a transpose is seen to be a reshape
         base, strides, offset = source.inputs[0], source.attrs["strides"], source.attrs["offset"]
-    return view(base, [source.dims[axis] for axis in axes], [strides[axis] for axis in axes], offset)
+    return _in_place_of(source, view(base, [source.dims[at] for at in axes], [strides[at] for at in axes], offset))
 
 
 def broadcast(source: Tensor, dims: Sequence[Size]) -> Tensor:
@@ -102,7 +122,7 @@ def broadcast(source: Tensor, dims: Sequence[Size]) -> Tensor:
     return view(source, dims, [step * stride for step, stride in zip(steps, dense_strides(own), strict=True)])
 
 
-def narrow(source: Tensor, axis: int, start: int, count: int, step: int = 1) -> Tensor:
+def narrow(source: Tensor, axis: int, start: Size, count: Size, step: int = 1) -> Tensor:
     """`count` elements along the axis."""
     dims, strides = list(source.dims), list(dense_strides(source.dims))
     offset = start * strides[axis]
@@ -137,8 +157,8 @@ def concat(pieces: Sequence[Tensor], axis: int) -> Tensor:
     return assemble(dims, placed) if len(pieces) > 1 else pieces[0]
 
 
-def pad(source: Tensor, widths: Sequence[tuple[int, int]], value: float = 0) -> Tensor:
-    """`widths` has the elements to add before and after each axis."""
+def pad(source: Tensor, widths: Sequence[tuple[Size, Size]], value: float = 0) -> Tensor:
+    """`widths` has the elements to add before and after each axis. One that only the launch knows may be 0."""
     if not any(before or after for before, after in widths):
         return source
     dims = [before + extent + after for extent, (before, after) in zip(source.dims, widths, strict=True)]
@@ -154,5 +174,5 @@ def pad(source: Tensor, widths: Sequence[tuple[int, int]], value: float = 0) -> 
 
 def take(source: Tensor, indices: Tensor, wraps: bool = False) -> Tensor:
     """An index that is out of range gives zeros. With `wraps`, a negative one counts from the end."""
-    outer, _, inner = source.dims
-    return Tensor("take", [outer, indices.dims[1], inner], source.dtype, [source, indices], wraps=wraps)
+    batches, outer, _, inner = source.dims
+    return Tensor("take", [batches, outer, indices.dims[1], inner], source.dtype, [source, indices], wraps=wraps)

@@ -46,9 +46,20 @@ class Address:
         return " + ".join(terms + [str(self.offset)] * (self.offset != 0 or not terms))
 
 
+@dataclass(frozen=True)
+class Lookup:
+    """What a gather adds to a load's address: an index from GM, times a stride. One out of range loads zero."""
+
+    indices: Tensor
+    address: Address  # Of the index
+    stride: Size
+    length: Size
+    wraps: bool  # Whether a negative index counts from the end
+
+
 @dataclass(eq=False)
 class Value:
-    """One element, as a function of the axes. Its kind is load, index, fill, reduce or an element-wise one."""
+    """One element, as a function of the axes. Its kind is load, index, fill, reduce, sums or an element-wise one."""
 
     kind: str
     dtype: str
@@ -57,6 +68,7 @@ class Value:
     origin: Tensor  # For a load, the tensor that is read
     attrs: dict[str, Any] = field(default_factory=dict)
     address: Address = Address()  # Of a load or an index
+    lookup: Lookup | None = None
 
 
 @dataclass(frozen=True)
@@ -81,8 +93,19 @@ class VectorStage:
         return in_order((store.value for store in self.stores), lambda value: value.inputs)
 
     @property
-    def reads(self) -> list[Tensor]:
+    def loaded(self) -> list[Tensor]:
         return list(dict.fromkeys(value.origin for value in self.values if value.kind == "load"))
+
+    @property
+    def addresses(self) -> list[Address]:
+        """Each that the stage uses."""
+        values = self.values
+        owners = [*values, *(value.lookup for value in values if value.lookup), *self.stores]
+        return list(dict.fromkeys(each.address for each in owners))  # type: ignore[attr-defined]
+
+    @property
+    def reads(self) -> list[Tensor]:
+        return list(dict.fromkeys([*self.loaded, *(value.lookup.indices for value in self.values if value.lookup)]))
 
     @property
     def writes(self) -> list[Tensor]:
@@ -93,6 +116,8 @@ class VectorStage:
         if self.reduced:
             return "normalise" if any(self.reduced[0] in store.address.axes for store in self.stores) else "reduce"
         loads = [value for value in self.values if value.kind == "load"]
+        if any(load.lookup for load in loads):
+            return "gather"
         if any(not load.axes.issuperset(self.kept) for load in loads):
             return "broadcast"
         return "element-wise" if len(self.kept) <= 1 else "data movement"
@@ -105,6 +130,8 @@ class VectorStage:
             arguments = [*(names[each] for each in value.inputs), *map(str, value.attrs.values())]
             if value.kind in ("load", "index"):
                 arguments = [f"{value.origin.name}[{value.address.text(self.axes)}]"]
+            if lookup := value.lookup:
+                arguments.append(f"moved by {lookup.indices.name}[{lookup.address.text(self.axes)}] * {lookup.stride}")
             lines.append(f"  {name}: {value.dtype} = {value.kind}({', '.join(arguments)})")
         lines += [f"  {each.target.name}[{each.address.text(self.axes)}] = {names[each.value]}" for each in self.stores]
         return "\n".join(lines)
@@ -112,23 +139,30 @@ class VectorStage:
 
 @dataclass(eq=False)
 class WholeStage:
-    """One node with a loop nest of its own: a matmul, a conv, a take or a sort."""
+    """One node with a loop nest of its own: a matmul, a conv or a sort."""
 
     node: Tensor
-    reads: list[Tensor]  # What holds each of the node's inputs
-    target: Tensor
+    operands: list[Tensor]  # What holds each of the node's inputs
+    targets: dict[str, Tensor]  # By part: a sort gives values and indices, and a product only values
+    epilogue: VectorStage | None = None  # Takes a product's sums from L0C. There are then no targets.
+
+    @property
+    def reads(self) -> list[Tensor]:
+        return self.operands + (self.epilogue.reads if self.epilogue else [])
 
     @property
     def writes(self) -> list[Tensor]:
-        return [self.target]
+        return self.epilogue.writes if self.epilogue else [*self.targets.values()]
 
     @property
     def pattern(self) -> str:
         return self.node.kind
 
     def __str__(self) -> str:
-        arguments = [each.name for each in self.reads] + [f"{key}={value}" for key, value in self.node.attrs.items()]
-        return f"{self.pattern} stage\n  {self.target.name} = {self.pattern}({', '.join(arguments)})"
+        arguments = [each.name for each in self.operands] + [f"{key}={each}" for key, each in self.node.attrs.items()]
+        results = ", ".join(each.name for each in self.targets.values()) or "sums"
+        text = f"{self.pattern} stage\n  {results} = {self.pattern}({', '.join(arguments)})"
+        return f"{text}\nand in UB, {self.epilogue}" if self.epilogue else text
 
 
 Stage = VectorStage | WholeStage

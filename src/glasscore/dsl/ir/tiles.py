@@ -9,7 +9,7 @@ from typing import Any
 
 from glasscore.dsl.ir.graph import Tensor
 from glasscore.dsl.ir.sizes import Size, Symbolic, ceil_div, product
-from glasscore.dsl.ir.stages import Address, Axis, VectorStage
+from glasscore.dsl.ir.stages import Address, Axis, Lookup, VectorStage
 
 
 class Form(Flag):
@@ -75,6 +75,7 @@ class Transfer:
     # span copies the gaps too, columns copies a transposed tile, and elements gives each element a block.
     way: str = "dense"
     offsets: Local | None = None  # The Gather's table
+    lookup: Lookup | None = None  # Its way is then dense or elements
 
 
 @dataclass(eq=False)
@@ -109,6 +110,7 @@ class TileProgram:
     geometry: Geometry = Geometry(1, 1, 1, 1, 1, 1)
     buffers: int = 2  # Of each queue
     column_multiple: int = 1  # That an instruction asks of the tile's width
+    given_axes: list[Axis] = field(default_factory=list)  # Of an epilogue: those along which the product moves it
 
     def tile_extent(self, axis: Axis) -> Size:
         return self.geometry.rows if axis is self.row_axis else self.geometry.columns if axis is self.column_axis else 1

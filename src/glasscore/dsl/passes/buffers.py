@@ -140,7 +140,9 @@ class Memory:
         shared = Queue(home, {})
         for section in self._program.sections:
             for each in section.loads if home == "in" else section.stores:
-                separate.setdefault((each.tensor, each.address), Queue(home, {})).transfers[section] = [each]
+                separate.setdefault((each.tensor, each.address, each.lookup), Queue(home, {})).transfers[section] = [
+                    each
+                ]
                 shared.transfers.setdefault(section, []).append(each)
         return list(separate.values()) if len(separate) * self._program.buffers <= _EVENT_IDS else [shared]
 

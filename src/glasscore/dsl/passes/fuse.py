@@ -11,10 +11,17 @@ from dataclasses import dataclass
 from glasscore.dsl.ir import ops
 from glasscore.dsl.ir.graph import ELEMENTWISE, Tensor, tensors_behind
 from glasscore.dsl.ir.sizes import Size, dense_strides, product
-from glasscore.dsl.ir.stages import Address, Axis, Stage, Store, Value, VectorStage, WholeStage
-from glasscore.dsl.passes.addresses import Dimension, NotAffineError, SplitNeededError, through
+from glasscore.dsl.ir.stages import Address, Axis, Lookup, Stage, Store, Value, VectorStage, WholeStage
+from glasscore.dsl.passes.addresses import (
+    Dimension,
+    NotAffineError,
+    SplitNeededError,
+    dense_address,
+    in_order_of,
+    through,
+)
 
-_WHOLE = ("matmul", "conv", "take", "sort")
+_WHOLE = ("matmul", "conv", "sort")
 _NOWHERE = Address()
 _Wanted = tuple[Tensor, Address]
 
@@ -43,9 +50,11 @@ class _Fuser:
     def __init__(self, results: Sequence[tuple[Tensor, Tensor]]) -> None:
         self._results = results
         self._nodes = tensors_behind(node for node, _ in results)
-        self._arguments = {_unshaped(node): argument for node, argument in reversed(results)}
+        self._arguments = {ops.unshaped(node): argument for node, argument in reversed(results)}
         self._cut = {node for node in self._nodes if node.kind in ("placeholder", "assemble", *_WHOLE)}
-        self._cut |= {_unshaped(each) for node in self._nodes if node.kind in _WHOLE for each in node.inputs}
+        self._cut |= {
+            ops.unshaped(each) for node in self._nodes if node.kind in ("take", *_WHOLE) for each in node.inputs
+        }
 
     def levels(self) -> list[list[Stage]]:
         while True:  # A cut changes what stages made earlier should read, so go on until a round makes none
@@ -67,6 +76,10 @@ class _Fuser:
             return None
         return node if node.kind == "placeholder" else self._arguments.get(node, node)
 
+    def operands(self, node: Tensor) -> list[Tensor]:
+        """Of a node that reads its inputs from GM."""
+        return [self.home(ops.unshaped(each)) or each for each in node.inputs]
+
     def _work(self) -> list[tuple[_Piece | None, Stage]]:
         """One stage for each piece, consumers first."""
         work: list[tuple[_Piece | None, Stage]] = []
@@ -77,7 +90,7 @@ class _Fuser:
             needed.update(stage.reads)
 
         for node, argument in reversed(self._results):
-            if self.home(_unshaped(node)) is not argument:
+            if self.home(ops.unshaped(node)) is not argument:
                 piece = _Piece(node, argument, dense_strides(node.dims))
                 add(piece, self._alone(piece))
         for node in reversed(self._nodes):
@@ -85,7 +98,7 @@ class _Fuser:
             if target is None or target not in needed or node.kind == "placeholder":
                 continue
             if node.kind in _WHOLE:
-                add(None, WholeStage(node, [self.home(_unshaped(each)) or each for each in node.inputs], target))
+                add(None, WholeStage(node, self.operands(node), {node.attrs.get("part", "values"): target}))
                 continue
             for piece in reversed(_pieces_of(node, target)):
                 add(piece, self._alone(piece))
@@ -108,7 +121,7 @@ class _Fuser:
 
     def _joined(self, work: list[tuple[_Piece | None, Stage]]) -> list[Stage]:
         """Lets pieces that read the same tensors share a loop nest, the largest leading."""
-        stages = [stage for piece, stage in work if piece is None]
+        stages = _with_shared_sorts([stage for _, stage in work if isinstance(stage, WholeStage)])
         groups: list[tuple[list[_Piece], Stage]] = []
         alone = [(piece, stage) for piece, stage in work if piece is not None]
         for piece, stage in sorted(alone, key=lambda each: -sum(extent != 1 for extent in each[0].node.dims)):
@@ -124,11 +137,17 @@ class _Fuser:
         return stages + [stage for _, stage in groups]
 
 
-def _unshaped(node: Tensor) -> Tensor:
-    """The node of which this one is only a reshape."""
-    while ops.is_reshape(node):
-        node = node.inputs[0]
-    return node
+def _with_shared_sorts(stages: Sequence[WholeStage]) -> list[Stage]:
+    """One sort gives both the values and the indices."""
+    kept: dict[object, WholeStage] = {}
+    for stage in stages:
+        node = stage.node
+        key = (stage.operands[0], node.dims, node.attrs["ascends"]) if node.kind == "sort" else stage
+        if key in kept and kept[key].targets.keys().isdisjoint(stage.targets):
+            kept[key].targets |= stage.targets
+        else:
+            kept[stage if key in kept else key] = stage
+    return [*kept.values()]
 
 
 def _pieces_of(node: Tensor, target: Tensor) -> list[_Piece]:
@@ -156,7 +175,7 @@ class _Nest:
         dims = pieces[0].node.dims
         axes = [self._new_axes(f"i{index}", extent) for index, extent in enumerate(dims)]
         self._kept = list(itertools.chain(*axes))
-        stores = [self._store(pieces[0], Address.of(0, _terms(self._kept)))]
+        stores = [self._store(pieces[0], dense_address(self._kept))]
         stores += [self._store(piece, self._address_for(piece.node)) for piece in pieces[1:]]
         return _coalesced(VectorStage(self._kept, self._reduced, stores))
 
@@ -169,7 +188,7 @@ class _Nest:
         """An address at which this nest visits each element of another result exactly once."""
         for seen, address in sorted(self._values, key=lambda wanted: wanted[0] is not node):
             spans_nest = address.axes in ({*self._kept}, {*self._kept, *self._reduced})
-            if spans_nest and seen.size == node.size and _visits_once(address, node.size):
+            if spans_nest and seen.size == node.size and in_order_of(address, node.size) is not None:
                 return address
         raise _CutError(node)
 
@@ -196,6 +215,8 @@ class _Nest:
             return self._value("fill", node.dtype, (), node, **node.attrs)
         if node.kind == "iota":
             return self._index(node, address)
+        if node.kind == "take":
+            return self._taken(node, address)
         if node.kind == "view":
             dimensions = _dimensions(node.dims, node.attrs["strides"])
             return (yield node.inputs[0], self._through(node, address, dimensions, node.attrs["offset"]))
@@ -216,6 +237,15 @@ class _Nest:
             axes = at.axes.union(*(each.axes for each in inputs)).difference(self._reduced if kind == "reduce" else ())
             self._equal[key] = Value(kind, dtype, inputs, axes, origin, attrs, at)
         return self._equal[key]
+
+    def _taken(self, node: Tensor, address: Address) -> Value:
+        source, indices = self._fuser.operands(node)
+        batch_stride, outer_stride, stride, _ = dense_strides(node.inputs[0].dims)
+        start = self._through(node, address, _dimensions(node.dims, (batch_stride, outer_stride, 0, 1)))
+        index = self._through(node, address, _dimensions(node.dims, (node.dims[2], 0, 1, 0)))
+        lookup = Lookup(indices, index, stride, node.inputs[0].dims[2], node.attrs["wraps"])
+        value = Value("load", node.dtype, (), start.axes | index.axes, source, {}, start, lookup)
+        return self._equal.setdefault((source, start, lookup), value)
 
     def _index(self, node: Tensor, address: Address) -> Value:
         def combined(kind: str, first: Value, number: Size, neutral: int) -> Value:
@@ -251,27 +281,13 @@ class _Nest:
         same_length = product(axis.extent for axis in self._reduced) == product(extent for extent, _ in gone)
         if not same_length or address.axes != {*self._kept}:
             raise _CutError(node)
-        along = self._through(node, Address.of(0, _terms(self._reduced)), gone)
+        along = self._through(node, dense_address(self._reduced), gone)
         return Address.of(start.offset, [*start.terms, *along.terms])
-
-
-def _terms(axes: Sequence[Axis]) -> list[tuple[Axis, Size]]:
-    """Of axes that together count through one dimension."""
-    return list(zip(axes, dense_strides(axis.extent for axis in axes), strict=True))
-
-
-def _visits_once(address: Address, size: Size) -> bool:
-    extents = {stride: axis.extent for axis, stride in address.terms}
-    reached: Size = 1
-    for _ in address.terms:
-        reached *= extents.pop(reached, 0)
-    return reached == size and address.offset == 0
 
 
 def _coalesced(stage: VectorStage) -> VectorStage:
     """Drops each axis that only continues another in every address. The other takes over its extent."""
-    addresses = [value.address for value in stage.values] + [store.address for store in stage.stores]
-    addresses = list(dict.fromkeys(addresses))
+    addresses = stage.addresses
     for axes in (stage.kept, stage.reduced):
         for outer in reversed(list(axes)):
             for inner in (axis for axis in axes if axis is not outer):

@@ -72,7 +72,7 @@ class _Legalizer:
             return None
         if dtypes.size_of(node.dtype) == 1:
             return ops.cast(ops.fill(value, node.dims, "float16"), _stored(node.dtype), "rint")
-        if dtypes.rounded(value, "int32") != value:
+        if not _is_number(node) or dtypes.rounded(value, "int32") != value:
             raise self._lacks(f"way to write the constant {value}", node.dtype)
         return ops.cast(ops.fill(value, node.dims, "int32"), "int64")
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from glasscore.chips import Chip
 from glasscore.dsl.ir import dtypes
 from glasscore.dsl.ir.graph import in_order
-from glasscore.dsl.ir.sizes import Size, Symbolic, is_fixed
-from glasscore.dsl.ir.stages import Address, Axis, Store, Value, VectorStage
+from glasscore.dsl.ir.sizes import Size, Symbolic
+from glasscore.dsl.ir.stages import Axis, Store, Value, VectorStage
 from glasscore.dsl.ir.tiles import Constant, Form, Instruction, Local, Section, Slot, TileProgram, Transfer
 from glasscore.dsl.passes.legalize import rounding_mode
 
@@ -72,6 +72,8 @@ class _SectionLowering:
             return Constant(value.attrs["value"], value.dtype)
         if value.kind == "load":
             return self._load(value, model)
+        if value.kind == "sums":
+            return self._add("sums", model, relu=value.origin.attrs["product"].relu)
         if value.kind == "index":
             return self._add("index", model, axis=next(iter(value.axes)))
         if value.kind == "reduce":
@@ -183,15 +185,17 @@ class _SectionLowering:
 
     def _load(self, value: Value, local: Local) -> Local:
         program, size = self._program, dtypes.size_of(local.dtype)
-        way, width = self._way(value.address, local.form, size)
-        transfer = Transfer(value.origin, value.address, local, way)
+        way, width = self._way(value, local.form, size)
+        transfer = Transfer(value.origin, value.address, local, way, lookup=value.lookup)
         local.slot = Slot("in", local.form, 8 * size * width, "columns" if way == "columns" else "tile")
-        if way == "dense" and self._is_fixed(value):
+        if way == "dense" and not value.lookup and self._is_fixed(value):
             local.slot.home = "fixed"
             self._shared[value] = local
             program.fixed_loads.append(transfer)
             return local
         self._section.loads.append(transfer)
+        if value.lookup:
+            self._section.instructions.append(Instruction("blank", local, (local,), {"transfer": transfer}))
         if way == "dense":
             return local
         if size in (2, 4):
@@ -206,16 +210,18 @@ class _SectionLowering:
         spanned = [columns] if whole and columns in program.stage.reduced else []
         return varying in ([], spanned) and len(program.fixed_loads) < _MOST_FIXED_LOADS
 
-    def _way(self, address: Address, form: Form, size: int) -> tuple[str, int]:
+    def _way(self, load: Value, form: Form, size: int) -> tuple[str, int]:
         """How to bring the elements in, and how many elements of UB each then takes."""
-        row_stride = address.stride(self._program.row_axis)
-        step = row_stride if form == Form.PER_ROW else address.stride(self._program.column_axis)
+        along = self._program.row_axis if form == Form.PER_ROW else self._program.column_axis
+        row_stride, step = load.address.stride(self._program.row_axis), load.address.stride(along)
         per_block = dtypes.BLOCK_BYTES // size
-        if form == Form.SCALAR or step == 1:
+        if form == Form.SCALAR or (step == 1 and not (load.lookup and along in load.lookup.address.axes)):
             return "dense", 1
+        if load.lookup:
+            return "elements", per_block
         if _is_zero_or_one(step):
             return "span", 1
-        if form == Form.FULL and row_stride == 1 and is_fixed(*(axis.extent for axis in self._program.stage.axes)):
+        if form == Form.FULL and row_stride == 1:
             return "columns", 1
         return ("span", step) if isinstance(step, int) and 0 < step <= per_block else ("elements", per_block)
 

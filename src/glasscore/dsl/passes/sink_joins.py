@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from glasscore.dsl.ir import ops
+from glasscore.dsl.ir.bounds import never_negative
 from glasscore.dsl.ir.graph import ELEMENTWISE, Tensor, rewrite, tensors_behind
-from glasscore.dsl.ir.sizes import is_fixed
 
 _MOST_PIECES = 8  # Each gets its own copy of the work
 
@@ -14,8 +14,10 @@ def sink_joins(outputs: Sequence[Tensor]) -> list[Tensor]:
     needed = {each.name for node in tensors_behind(outputs) if node.kind not in ELEMENTWISE for each in node.inputs}
 
     def is_movable(node: Tensor) -> bool:
-        small = len(node.inputs) <= _MOST_PIECES and is_fixed(*node.dims)
-        return node.kind == "assemble" and small and node.name not in needed
+        if node.kind != "assemble" or len(node.inputs) > _MOST_PIECES or node.name in needed:
+            return False
+        # An empty piece would lie outside the other operands.
+        return all(never_negative(extent - 1) for piece in node.inputs for extent in piece.dims)
 
     def rule(node: Tensor) -> Tensor:
         join = next(filter(is_movable, node.inputs), None)

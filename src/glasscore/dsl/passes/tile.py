@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from glasscore.chips import Chip
 from glasscore.dsl.errors import error
 from glasscore.dsl.ir import dtypes
+from glasscore.dsl.ir.bounds import greatest, least, typical
 from glasscore.dsl.ir.sizes import Size, apply, ceil_div, is_fixed, round_up
 from glasscore.dsl.ir.stages import Axis, VectorStage
 from glasscore.dsl.ir.tiles import Form, Geometry, Instruction, TileProgram, Transfer
@@ -38,7 +39,7 @@ def choose_tile(stage: VectorStage, chip: Chip, cores: int, overrides: Overrides
         best: tuple[float, TileProgram, Geometry] | None = None
         for program in _programs(stage, chip):
             program.buffers = buffers
-            for cost, geometry in _Sizer(program, chip, cores).choices(overrides.tile_length):
+            for cost, geometry in Sizer(program, chip, cores).choices(overrides.tile_length):
                 if best is None or cost < best[0]:
                     best = cost, program, geometry
         if best is not None:
@@ -50,16 +51,16 @@ def choose_tile(stage: VectorStage, chip: Chip, cores: int, overrides: Overrides
     raise error(message, "use smaller tiles, or split the operator in two", at=target.line)
 
 
-def _programs(stage: VectorStage, chip: Chip) -> Iterator[TileProgram]:
+def suits_columns(stage: VectorStage, axis: Axis) -> bool:
     reductions = [value for value in stage.values if value.kind == "reduce"]
     # The instructions that reduce along a row know only these.
     along_rows = all(dtypes.is_float(each.dtype) and each.attrs["how"] != "mul" for each in reductions)
-    column_axes = [
-        axis
-        for axis in reversed(stage.axes)
-        if all(store.address.stride(axis) in (0, 1) for store in stage.stores)
-        and (along_rows or axis not in stage.reduced)
-    ]
+    adjacent = all(store.address.stride(axis) in (0, 1) for store in stage.stores)
+    return adjacent and (along_rows or axis not in stage.reduced)
+
+
+def _programs(stage: VectorStage, chip: Chip) -> Iterator[TileProgram]:
+    column_axes = [axis for axis in reversed(stage.axes) if suits_columns(stage, axis)]
     for columns in [*column_axes, None]:
         others = [axis for axis in stage.axes if axis is not columns]
         row_axes = [axis for axis in reversed(others) if not (axis in stage.reduced and columns in stage.reduced)]
@@ -74,10 +75,14 @@ def _programs(stage: VectorStage, chip: Chip) -> Iterator[TileProgram]:
 
 
 def _guess(size: Size) -> int:
-    return size if isinstance(size, int) else _GUESSED_EXTENT
+    return max(typical(size, _GUESSED_EXTENT), 1)
 
 
-class _Sizer:
+def _extent(axis: Axis | None) -> Size:
+    return axis.extent if axis else 1
+
+
+class Sizer:
     """Prices the sizes that one tile program could have."""
 
     def __init__(self, program: TileProgram, chip: Chip, cores: int) -> None:
@@ -98,45 +103,58 @@ class _Sizer:
         program = self._program
         if not is_fixed(*(axis.extent for axis in (program.row_axis, program.column_axis) if axis)):
             capacities = [tile_length] if tile_length else [1 << power for power in range(13, 6, -1)]
-            fitting = (each for each in map(self._dynamic, capacities) if self._fits(each))
+            fitting = (each for each in map(self._dynamic, capacities) if each and self.fits(each))
             for geometry in itertools.islice(fitting, 1):
-                columns = min(geometry.most_columns, _guess(program.column_axis.extent) if program.column_axis else 1)
+                columns = min(geometry.most_columns, _guess(_extent(program.column_axis)))
                 rows = min(geometry.most_rows, max(geometry.most_elements // columns, 1))
-                yield self._cost(rows, columns), geometry
+                yield self._cost(min(rows, _guess(_extent(program.row_axis))), columns), geometry
             return
         for columns in self._lengths(program.column_axis, self._line, tile_length):
             most_rows = tile_length and min(max(tile_length // columns, 1), _MOST_ROWS)
             for rows in self._lengths(program.row_axis, 1, most_rows):
-                pitch = round_up(columns, self._alignment)
-                geometry = Geometry(rows, columns, pitch, rows, pitch, rows * pitch)
-                if rows > _MOST_ROWS or not self._fits(geometry):
+                geometry = self.geometry(rows, columns)
+                if rows > _MOST_ROWS or not self.fits(geometry):
                     break
                 yield self._cost(rows, columns), geometry
 
-    def _dynamic(self, capacity: int) -> Geometry:
-        """The launch shapes the tile: as many whole rows as fit."""
-        row_axis, column_axis = self._program.row_axis, self._program.column_axis
-        capacity = round_up(capacity, max(self._alignment, self._program.column_multiple))
-        columns = apply("min", column_axis.extent, capacity) if column_axis else 1
+    def geometry(self, rows: int, columns: int) -> Geometry:
         pitch = round_up(columns, self._alignment)
-        most_rows = _DYNAMIC_ROWS if row_axis else 1
-        rows = apply("min", most_rows, capacity // pitch) if row_axis else 1
-        return Geometry(rows, columns, pitch, most_rows, pitch if is_fixed(pitch) else capacity, capacity)
+        return Geometry(rows, columns, pitch, rows, pitch, rows * pitch)
+
+    def _dynamic(self, capacity: int) -> Geometry | None:
+        """The launch shapes the tile: as many whole rows as fit. None if it cannot span what it must."""
+        program = self._program
+        height, width = _extent(program.row_axis), _extent(program.column_axis)
+        spanned = program.stage.reduced if self._whole else []
+        multiple = max(self._alignment, program.column_multiple)
+        capacity = round_up(capacity, multiple)
+        if any(int(axis.extent) > capacity for axis in spanned):
+            return None
+        if program.row_axis in spanned or any(each.way == "columns" for each in self._gathered):  # Both sides are fixed
+            rows = min(typical(height, capacity), capacity if program.row_axis in spanned else math.isqrt(capacity))
+            columns = int(width) if program.column_axis in spanned else capacity // rows // multiple * multiple
+            fits = columns > 0 and rows <= _MOST_ROWS
+            return self.geometry(rows, min(columns, typical(width, capacity))) if fits else None
+        length = greatest(least(width, capacity), 1)  # Padding may turn out to be empty
+        pitch = round_up(length, self._alignment)
+        most_rows = _DYNAMIC_ROWS if program.row_axis else 1
+        count = apply("min", most_rows, capacity // pitch) if program.row_axis else 1
+        return Geometry(count, length, pitch, most_rows, pitch if is_fixed(pitch) else capacity, capacity)
 
     def _lengths(self, axis: Axis | None, multiple: int, asked: int | None) -> list[int]:
         """Those worth trying along an axis, shortest first. They divide it evenly, also among the cores."""
         extent = int(axis.extent) if axis else 1
         if self._whole and axis in self._program.stage.reduced:
             return [extent] if extent <= (asked or extent) else []
-        least = self._program.column_multiple if axis is self._program.column_axis else 1
+        unit = self._program.column_multiple if axis is self._program.column_axis else 1
         if asked:
-            return [min(extent, round_up(asked, least))]
+            return [min(extent, round_up(asked, unit))]
         counts = {ceil_div(extent, length << power) for length in (2, 3) for power in range(15)} | {extent}
         counts |= {round_up(count, self._cores) for count in counts}
         lengths = {round_up(ceil_div(extent, count), multiple) for count in counts} | {min(multiple, self._alignment)}
-        return sorted({min(round_up(length, least), extent) for length in lengths})
+        return sorted({min(round_up(length, unit), extent) for length in lengths})
 
-    def _fits(self, geometry: Geometry) -> bool:
+    def fits(self, geometry: Geometry) -> bool:
         gathered = (slot_bytes(slot_of(each.local), geometry) for each in self._gathered)
         return self._memory.bytes(geometry) <= self._room and max(gathered, default=0) <= _MOST_GATHERED_BYTES
 
@@ -166,7 +184,11 @@ class _Sizer:
         bursts = rows if form == Form.FULL else 1
         length = columns if Form.PER_COLUMN in form else rows if form == Form.PER_ROW else 1
         stride = transfer.address.stride(self._program.row_axis)
-        if transfer.way == "columns":
+        if transfer.lookup and transfer.way == "elements":
+            return bursts * length * _PER_COPY
+        if transfer.lookup:
+            stride = 0  # A copy for each row
+        elif transfer.way == "columns":
             bursts, length, stride = length, bursts, transfer.address.stride(self._program.column_axis)
         elif transfer.way == "elements":
             return bursts * (_PER_COPY + length * _PER_BURST)

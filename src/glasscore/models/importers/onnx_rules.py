@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from onnx.helper import tensor_dtype_to_np_dtype
 
-from glasscore.dsl.passes.cube import Window
+from glasscore.dsl.ir.products import Window
 from glasscore.models.folding import Array
 from glasscore.models.graph.nodes import Value
 from glasscore.models.importers.foreign import Rules, Site, numbers_of, unless

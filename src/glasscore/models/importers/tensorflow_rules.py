@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from glasscore.dsl.passes.cube import Window
+from glasscore.dsl.ir.products import Window
 from glasscore.models.graph.nodes import Value
 from glasscore.models.importers.foreign import Rules, Site, numbers_of, unless
 from glasscore.models.library.images import same_padding

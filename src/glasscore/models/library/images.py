@@ -7,7 +7,7 @@ from glasscore.dsl.api import pooling, products
 from glasscore.dsl.api.formats import convert_format
 from glasscore.dsl.ir import dtypes, ops
 from glasscore.dsl.ir.graph import Tensor
-from glasscore.dsl.passes.cube import Window
+from glasscore.dsl.ir.products import Window
 from glasscore.models.library.catalog import Ints, operator, require
 from glasscore.models.library.products import cube_operands
 from glasscore.models.terms import HALF_TYPES, Term, alike, blocked_dims, mean, reduced, unwidened, widened
@@ -19,9 +19,8 @@ _LONGEST_STRIDE, _LONGEST_WINDOW = 63, 255  # Of LoadData
 
 
 def same_padding(window: Window, extent: int) -> tuple[int, int]:
-    """TensorFlow's rule: the result has the extent divided by the stride, and an odd pad goes at the end."""
-    missing = max((extent - 1) // window.stride * window.stride + window.reach - extent, 0)
-    return missing // 2, missing - missing // 2
+    padded = window.padded_same(extent)
+    return int(padded.before), int(padded.after)
 
 
 def _layout(x: Term, data_format: str) -> str:
@@ -47,7 +46,7 @@ def _windows(image: Term, mode: str, pads: Ints, *figures: Sequence[int]) -> lis
         window = Window(*(each[at] for each in figures))
         widths = {"SAME": same_padding(window, extent), "VALID": (0, 0), "CALCULATED": pads[2 * at : 2 * at + 2]}[mode]
         windows.append(replace(window, before=widths[0], after=widths[1]))
-        require(windows[-1].places(extent) > 0, f"its window is larger than {image} with its padding")
+        require(int(windows[-1].places(extent)) > 0, f"its window is larger than {image} with its padding")
     return windows
 
 
@@ -74,7 +73,7 @@ def conv2d(
     require(bias is None or bias.size == kernel.shape[0], f"the bias {bias} does not suit the filter {filter}")
     steps = _spatial(strides, layout, "strides"), _spatial(dilations, layout, "dilations")
     windows = _windows(image, "CALCULATED", pads, kernel.shape[2:], *steps)
-    places = (window.places(extent) for window, extent in zip(windows, image.shape[2:], strict=True))
+    places = (int(window.places(extent)) for window, extent in zip(windows, image.shape[2:], strict=True))
     shape = (image.shape[0], kernel.shape[0], *places)
     source, weights = cube_operands(image.tensor, kernel.plain)
     if groups == 1 and source.dtype in HALF_TYPES and all(map(_is_loadable, windows)):
@@ -86,7 +85,7 @@ def conv2d(
 
 
 def _is_loadable(window: Window) -> bool:
-    longest = max(window.size, window.dilation, window.before, window.after)
+    longest = max(window.size, window.dilation, int(window.before), int(window.after))
     return window.stride <= _LONGEST_STRIDE and longest <= _LONGEST_WINDOW
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from glasscore.dsl.api import indexing
+from glasscore.dsl.api import sorting
 from glasscore.dsl.api.reductions import arg_extreme
 from glasscore.models.library.arithmetic import numbered_type, square
 from glasscore.models.library.catalog import Ints, Known, operator, require
@@ -59,7 +59,7 @@ def only(numbers: Sequence[int]) -> int:
 
 @operator("TopK TopKV2", outputs="values indices")
 def top_k(x: Term, k: Known, *, sorted: bool = True, largest: bool = True, dim: int = -1) -> list[Term]:
-    both = indexing.topk(x.plain, only(k), x.axis(dim), "descend" if largest else "ascend", "both")
+    both = sorting.topk(x.plain, only(k), x.axis(dim), "descend" if largest else "ascend", "both")
     return [Term.of(tensor) for tensor in both]
 
 

@@ -1,13 +1,12 @@
 """The compute, schedule and build functions."""
 
 from glasscore.dsl.api.compute import set_value
-from glasscore.dsl.api.dynamic import OpPattern, classify, var
+from glasscore.dsl.api.dynamic import OpPattern, classify, var, var_attr
 from glasscore.dsl.api.dynamic import ignore as add_build_arg
 from glasscore.dsl.api.dynamic import ignore as add_compile_info
 from glasscore.dsl.api.dynamic import ignore as add_exclude_bound_var
 from glasscore.dsl.api.dynamic import scope as compute
 from glasscore.dsl.api.dynamic import scope as schedule
-from glasscore.dsl.api.dynamic import var as var_attr
 from glasscore.dsl.api.elementwise import (
     broadcast,
     cast_to,
@@ -55,7 +54,7 @@ from glasscore.dsl.api.elementwise import (
     vtanh,
 )
 from glasscore.dsl.api.formats import convert_format
-from glasscore.dsl.api.indexing import gather, gather_nd, inplace_add, inplace_sub, inplace_update, sort, topk
+from glasscore.dsl.api.indexing import gather, gather_nd
 from glasscore.dsl.api.missing import Missing
 from glasscore.dsl.api.movement import concat, dilation, reshape, slice, split, transdata, transpose
 from glasscore.dsl.api.pooling import pooling2d, pooling3d, reduce_window
@@ -71,6 +70,8 @@ from glasscore.dsl.api.reductions import (
     tuple_sum,
 )
 from glasscore.dsl.api.schedule import auto_schedule, build
+from glasscore.dsl.api.segments import inplace_add, inplace_sub, inplace_update
+from glasscore.dsl.api.sorting import sort, topk
 
 conv2d_backprop_filter = Missing("conv2d_backprop_filter")
 conv2d_backprop_input = Missing("conv2d_backprop_input")

@@ -10,10 +10,11 @@ struct BiasRow {
 
     template <typename Sum, typename T>
     __aicore__ inline void Start(const LocalTensor<Sum>& sums, const LocalTensor<T>& a, const LocalTensor<T>& b,
-                                 MmadParams params, const Block& block)
+                                 MmadParams params, const Shape& shape, const Block& block)
     {
         LocalTensor<Bias> row = l1Queue.template AllocTensor<Bias>();
-        DataCopy(row, biasGm[block.column], Nd2NzParams(1, 1, block.columns, 0, block.columns, 1, 1, 0));
+        const int64_t first = block.batch % shape.BIAS_BATCHES * shape.N + block.column;
+        DataCopy(row, biasGm[first], Nd2NzParams(1, 1, block.columns, 0, block.columns, 1, 1, 0));
         l1Queue.EnQue(row);
 
         row = l1Queue.template DeQue<Bias>();

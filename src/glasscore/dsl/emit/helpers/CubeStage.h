@@ -1,34 +1,35 @@
-// result = left x right, a block of BASE_M x BASE_N at a time. K goes through L1 in steps, and through L0 in bases.
-template <typename Left, typename Right, typename Bias, typename Result, typename Shape>
+// left x right, a block of BASE_M x BASE_N at a time. K goes through L1 in steps, and through L0 in bases.
+template <typename Left, typename Right, typename Bias, typename Output, typename Shape>
 class CubeStage {
     using T = typename Left::Element;
     static constexpr bool INTEGERS = sizeof(T) == 1;
     using Sum = typename Conditional<INTEGERS, int32_t, float>::type;
 
 public:
-    __aicore__ inline CubeStage(TPipe& pipe, GM_ADDR left, GM_ADDR right, GM_ADDR result, GM_ADDR bias = nullptr)
-        : start(pipe, bias)
+    template <typename... ForOutput>
+    __aicore__ inline CubeStage(TPipe& pipe, const Shape& sizes, GM_ADDR left, GM_ADDR right, GM_ADDR bias,
+                                ForOutput... forOutput)
+        : shape(sizes), start(pipe, bias), output(pipe, forOutput...)
     {
         leftGm.SetGlobalBuffer((__gm__ T*)left);
         rightGm.SetGlobalBuffer((__gm__ T*)right);
-        resultGm.SetGlobalBuffer((__gm__ Result*)result);
-        pipe.InitBuffer(leftL1, Shape::BUFFERS, Shape::LEFT_BYTES);
-        pipe.InitBuffer(rightL1, Shape::BUFFERS, Shape::STEP_K * Shape::BASE_N * sizeof(T));
-        pipe.InitBuffer(leftL0, Shape::BUFFERS, Shape::BASE_M * Shape::BASE_K * sizeof(T));
-        pipe.InitBuffer(rightL0, Shape::BUFFERS, Shape::BASE_K * Shape::BASE_N * sizeof(T));
-        pipe.InitBuffer(sumQueue, Shape::SUM_BUFFERS, Shape::BASE_M * Shape::BASE_N * sizeof(Sum));
+        pipe.InitBuffer(leftL1, shape.BUFFERS, shape.LEFT_BYTES);
+        pipe.InitBuffer(rightL1, shape.BUFFERS, shape.STEP_K * shape.BASE_N * sizeof(T));
+        pipe.InitBuffer(leftL0, shape.BUFFERS, shape.BASE_M * shape.BASE_K * sizeof(T));
+        pipe.InitBuffer(rightL0, shape.BUFFERS, shape.BASE_K * shape.BASE_N * sizeof(T));
+        pipe.InitBuffer(sumQueue, shape.SUM_BUFFERS, shape.BASE_M * shape.BASE_N * sizeof(Sum));
     }
 
     __aicore__ inline void Process(int64_t core, int64_t cores)
     {
-        for (int64_t task = core; task < Shape::TASKS; task += cores) {
+        for (int64_t task = core; task < shape.TASKS; task += cores) {
             Seek(task);
             if (block.rows <= 0) {  // The last band is short
                 continue;
             }
             const LocalTensor<Sum> sums = sumQueue.template AllocTensor<Sum>();
-            for (block.k = 0; block.k < Shape::K; block.k += Shape::STEP_K) {
-                block.depth = Least(Shape::STEP_K, Shape::K - block.k);
+            for (block.k = 0; block.k < shape.K; block.k += shape.STEP_K) {
+                block.depth = Least(shape.STEP_K, shape.K - block.k);
                 CopyIn();
                 Compute(sums);
             }
@@ -40,22 +41,22 @@ public:
 private:
     __aicore__ inline void Seek(int64_t task)
     {
-        const int64_t across = Ceiling(Shape::N, Shape::BASE_N), down = Ceiling(Shape::BAND, Shape::BASE_M);
-        const int64_t bands = Ceiling(Shape::M, Shape::BAND), band = task / (across * down) % bands;
+        const int64_t across = Ceiling(shape.N, shape.BASE_N), down = Ceiling(shape.BAND, shape.BASE_M);
+        const int64_t bands = Ceiling(shape.M, shape.BAND), band = task / (across * down) % bands;
         block.batch = task / (across * down * bands);
-        block.row = band * Shape::BAND + task / across % down * Shape::BASE_M;
-        block.rows = Least(Shape::BASE_M, Least((band + 1) * Shape::BAND, Shape::M) - block.row);
-        block.column = task % across * Shape::BASE_N;
-        block.columns = Least(Shape::BASE_N, Shape::N - block.column);
+        block.row = band * shape.BAND + task / across % down * shape.BASE_M;
+        block.rows = Least(shape.BASE_M, Least((band + 1) * shape.BAND, shape.M) - block.row);
+        block.column = task % across * shape.BASE_N;
+        block.columns = Least(shape.BASE_N, shape.N - block.column);
     }
 
     __aicore__ inline void CopyIn()
     {
         const LocalTensor<T> left = leftL1.template AllocTensor<T>();
-        Left(block).Load(left, leftGm, block.batch);
+        Left(shape, block).Load(left, leftGm);
         leftL1.EnQue(left);
         const LocalTensor<T> right = rightL1.template AllocTensor<T>();
-        Right(block).Load(right, rightGm, block.batch);
+        Right(shape, block).Load(right, rightGm);
         rightL1.EnQue(right);
     }
 
@@ -63,13 +64,13 @@ private:
     {
         LocalTensor<T> left = leftL1.template DeQue<T>();
         LocalTensor<T> right = rightL1.template DeQue<T>();
-        for (int64_t k = 0; k < block.depth; k += Shape::BASE_K) {
-            const int64_t depth = Least(Shape::BASE_K, block.depth - k);
+        for (int64_t k = 0; k < block.depth; k += shape.BASE_K) {
+            const int64_t depth = Least(shape.BASE_K, block.depth - k);
             const LocalTensor<T> a = leftL0.template AllocTensor<T>();
-            Left(block).Feed(a, left, k, depth);
+            Left(shape, block).Feed(a, left, k, depth);
             leftL0.EnQue(a);
             const LocalTensor<T> b = rightL0.template AllocTensor<T>();
-            Right(block).Feed(b, right, k, depth);
+            Right(shape, block).Feed(b, right, k, depth);
             rightL0.EnQue(b);
             Multiply(sums, depth, block.k + k == 0);
         }
@@ -84,7 +85,7 @@ private:
         const int64_t rows = block.rows == 1 ? 2 : block.rows;  // For one row, Mmad expects another layout
         const MmadParams params(rows, block.columns, depth, 0, false, first);
         if (first) {
-            start.Start(sums, a, b, params, block);
+            start.Start(sums, a, b, params, shape, block);
         } else {
             Mmad(sums, a, b, params);
         }
@@ -98,23 +99,14 @@ private:
     __aicore__ inline void CopyOut()
     {
         LocalTensor<Sum> sums = sumQueue.template DeQue<Sum>();
-        FixpipeParamsV220 params(block.columns, block.rows, Ceiling(block.rows, 16) * 16, Shape::N, Shape::RELU);
-        if constexpr (sizeof(Result) == 2) {
-            params.quantPre = IsSameType<Result, half>::value ? QuantMode_t::F322F16 : QuantMode_t::F322BF16;
-        }
-        const GlobalTensor<Result> result = resultGm[block.batch * Shape::M * Shape::N];
-        if constexpr (Shape::RESULT_IN_ROWS) {
-            Fixpipe<Result, Sum, CFG_ROW_MAJOR>(result[block.row * Shape::N + block.column], sums, params);
-        } else {
-            params.dstStride = Shape::M * 16 * sizeof(Result) / 32;
-            Fixpipe<Result, Sum, CFG_NZ>(result[block.column * Shape::M + block.row * 16], sums, params);
-        }
+        output.Process(sums, block);
         sumQueue.FreeTensor(sums);
     }
 
+    const Shape shape;
     Bias start;
+    Output output;
     GlobalTensor<T> leftGm, rightGm;
-    GlobalTensor<Result> resultGm;
     TQue<TPosition::A1, 1> leftL1;
     TQue<TPosition::B1, 1> rightL1;
     TQue<TPosition::A2, 1> leftL0;

@@ -3,11 +3,14 @@ template <typename T, typename Shape, bool LEFT, bool TRANSPOSED>
 struct Matrix {
     using Element = T;
     static constexpr bool K_ALONG_ROWS = LEFT != TRANSPOSED;
-    static constexpr int64_t C0 = 32 / sizeof(T), SIDE = LEFT ? Shape::M : Shape::N;
-    static constexpr int64_t ROWS = K_ALONG_ROWS ? SIDE : Shape::K, COLUMNS = K_ALONG_ROWS ? Shape::K : SIDE;
+    static constexpr int64_t C0 = 32 / sizeof(T);
 
-    __aicore__ inline Matrix(const Block& block)
+    __aicore__ inline Matrix(const Shape& shape, const Block& block)
     {
+        const int64_t side = LEFT ? shape.M : shape.N;
+        allRows = K_ALONG_ROWS ? side : shape.K;
+        allColumns = K_ALONG_ROWS ? shape.K : side;
+        batch = block.batch % (LEFT ? shape.LEFT_BATCHES : shape.RIGHT_BATCHES);
         const int64_t start = LEFT ? block.row : block.column, length = LEFT ? block.rows : block.columns;
         row = K_ALONG_ROWS ? start : block.k;
         column = K_ALONG_ROWS ? block.k : start;
@@ -29,6 +32,7 @@ struct Matrix {
         }
     }
 
-    int64_t row, rows, column, columns;
+    int64_t allRows, allColumns;
+    int64_t batch, row, rows, column, columns;
     int64_t height;  // In fractals
 };
