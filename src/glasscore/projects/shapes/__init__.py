@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Protocol, cast
 
 from glasscore.chips import Chip
-from glasscore.findings import Finding, GlasscoreError, refusal
+from glasscore.findings import refusal
 from glasscore.projects.workspace import Workspace
 
 
