@@ -54,6 +54,7 @@ public:
     uint8_t* const host;
     const Site site;
     bool readOnly = false;
+    uint8_t* lentFrom = nullptr;  // The host's own array, of which `host` may be a copy
     Contents contents;
     std::mutex atomicUpdate;  // Held while an atomic op reads, combines and stores
 

@@ -43,6 +43,9 @@ public:
     const Buffer& operator[](uint16_t id) const { return buffers_[id]; }
     bool Knows(uint16_t id) const { return id - 1U < last_; }
 
+    // The tensor, whose buffer must be known, has not been freed.
+    bool Leases(const Local& tensor) const { return buffers_[tensor.buffer].lease == tensor.lease; }
+
     // The newest buffer that holds the byte, or 0.
     uint16_t At(Space space, uint32_t address) const;
 

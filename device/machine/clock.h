@@ -20,22 +20,27 @@ struct alignas(16) Clock {
     int32_t operator[](Pipe pipe) const { return ticks[static_cast<size_t>(pipe)]; }
     bool Covers(Pipe pipe, uint32_t tick) const { return static_cast<int32_t>(tick) <= (*this)[pipe]; }
 
-    // Takes one pipe's tick from `other`. Whole vectors, since a narrow store would stall the next wide load.
+    // Joins one pipe's tick of `other`. Whole vectors, since a narrow store would stall the next wide load.
     void Include(Pipe pipe, const Clock& other)
     {
-        const auto index = static_cast<int32_t>(pipe);
-        Half(0) = Four{0, 1, 2, 3} == index ? other.Half(0) : Half(0);
-        Half(1) = Four{4, 5, 6, 7} == index ? other.Half(1) : Half(1);
+        // Ones only in the middle, so that eight from the right place are a mask for the pipe.
+        static constexpr std::array<int32_t, 2 * kPipeCount + 1> kMasks{0, 0, 0, 0, 0, 0, 0, -1};
+        Clock only;
+        std::copy_n(&kMasks[kPipeCount - static_cast<size_t>(pipe)], only.ticks.size(), only.ticks.begin());
+        only.Half(0) &= other.Half(0);
+        only.Half(1) &= other.Half(1);
+        Join(only);
     }
 
     void Join(const Clock& other)
     {
-        Half(0) = Half(0) > other.Half(0) ? Half(0) : other.Half(0);
-        Half(1) = Half(1) > other.Half(1) ? Half(1) : other.Half(1);
+        Half(0) = Larger(Half(0), other.Half(0));
+        Half(1) = Larger(Half(1), other.Half(1));
     }
 
 private:
     using Four = int32_t __attribute__((vector_size(16)));
+    static Four Larger(Four first, Four second) { return first > second ? first : second; }
     Four& Half(size_t index) { return reinterpret_cast<Four*>(ticks.data())[index]; }
     Four Half(size_t index) const { return reinterpret_cast<const Four*>(ticks.data())[index]; }
 };

@@ -41,6 +41,24 @@ void Contents::Mark(ByteRange range, uint32_t state)
     if (state == kDefined && range.begin == 0 && range.end == bytes_) allDefined_ = true;
 }
 
+void Contents::MarkWhere(ByteRange range, const uint8_t* unwritten, uint32_t state)
+{
+    std::vector<IntervalMap::Entry> parts;
+    ForEachPage(range.begin, range.end, [&](uint64_t index, uint32_t begin, uint32_t end) {
+        parts.clear();
+        for (uint32_t at = begin; at < end;) {
+            const uint32_t first = at;
+            const bool defined = *unwritten == 0;
+            for (; at < end && (*unwritten == 0) == defined; at++) unwritten++;
+            parts.push_back({first, at, defined ? kDefined : state});
+        }
+        if (parts.size() == 1 && parts.front().value == kDefined) return;
+        allDefined_ = false;
+        const Lock lock(pages_[index]);
+        pages_[index].states.Assign(parts);
+    });
+}
+
 void Contents::ForEachUndefined(ByteRange range, const std::function<void(ByteRange, uint32_t)>& visit) const
 {
     if (AllDefined()) return;

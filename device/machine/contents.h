@@ -29,6 +29,9 @@ public:
 
     void Mark(ByteRange range, uint32_t state);
 
+    // For bytes that were just stored: each whose byte in `unwritten` is not 0 gets the state.
+    void MarkWhere(ByteRange range, const uint8_t* unwritten, uint32_t state);
+
     // Calls visit(part, state) for each part that is not defined, in order. `visit` must not call back.
     void ForEachUndefined(ByteRange range, const std::function<void(ByteRange, uint32_t)>& visit) const;
 

@@ -74,7 +74,6 @@ void Core::Start(uint32_t index, const void* stackTop)
     const uint32_t vectorSpaces = SpaceBit(Space::UB);
     spaceSet_ = SpaceBit(Space::GM) | (vector ? vectorSpaces : 0) | (cube ? ~vectorSpaces : 0);
     autoSyncs_ = vector && launch_.KernelOf(identity_.kind).autoSync;
-    stopped_ = false;
     findingsMade_ = 0;
     lastSite_ = Site::None();
     stackTop_ = reinterpret_cast<uintptr_t>(stackTop);
@@ -88,6 +87,7 @@ void Core::Start(uint32_t index, const void* stackTop)
     scalars.Reset();
     definedness.Reset();
     polling.Reset();
+    recurring.Reset();
     scratch.Reset();
     findings.Clear();
     printed.clear();
@@ -106,7 +106,6 @@ void Core::KernelReturned()
 
 void Core::End(bool stopped)
 {
-    stopped_ = stopped;
     scalars.Commit();
     for (auto& state : states_) {
         if (state && stopped) state->OnStop(*this);
@@ -122,10 +121,11 @@ void Core::Prepare(Op& op)
     for (uint32_t i = 0; i < op.operandCount; i++) Resolve(*this, op, op.operands[i]);
 }
 
-void Core::Observe(Op& op)
+[[gnu::always_inline]] inline void Core::Run(Op& op, const Operand* global)
 {
-    op.tick = op.continues && pipes.Issued(op.pipe) != 0 ? pipes.Issued(op.pipe) : pipes.NextTick(op.pipe);
-    for (const auto& observer : observers_) observer->OnOp(*this, op);
+    if (global != nullptr && polling.Concerns(op, *global)) return polling.Issue(op, *global);
+    Execute(*this, op);
+    Observe(op);
 }
 
 [[gnu::flatten]] void Core::Issue(Op& op)
@@ -139,9 +139,33 @@ void Core::Observe(Op& op)
     if (bytes == 0 && op.operandCount != 0) return;
     scalars.Commit();
     Prepare(op);
-    if (global != nullptr && global->global && polling.Concerns(op, *global)) return polling.Issue(op, *global);
-    Execute(*this, op);
-    Observe(op);
+    op.direct = !settings_.timingOnly && CanRunDirectly(op);
+    op.definedAsOf = 0;
+    Run(op, global != nullptr && global->global ? global : nullptr);
+}
+
+[[gnu::flatten]] void Core::Reissue(Op& op)
+{
+    scalars.Commit();
+    lastSite_ = op.site;
+    Run(op, nullptr);
+}
+
+[[gnu::flatten]] bool Core::Reissue(Op& op, Operand& operand, const Global& tensor)
+{
+    const uint64_t address = AddressOf(tensor), span = operand.end - operand.region.address;
+    const uint64_t begin = operand.valid.begin, bytes = operand.valid.Bytes();
+    if (reinterpret_cast<uint64_t>(tensor.base) - begin >= bytes || address - begin > bytes - span ||
+        Misaligned(address, operand)) {
+        return false;
+    }
+    operand.base = tensor.base;
+    operand.region.address = address;
+    operand.end = address + span;
+    scalars.Commit();
+    lastSite_ = op.site;
+    Run(op, &operand);
+    return true;
 }
 
 void Core::Peek(Local tensor, const Region& region, void* packed, Site site)
@@ -160,7 +184,15 @@ void Core::Peek(Local tensor, const Region& region, void* packed, Site site)
     Pack(operand, static_cast<uint8_t*>(packed));
 }
 
-[[gnu::noinline]] Allocation* Core::FindAllocation(uint64_t address) { return launch_.AllocationAt(address); }
+[[gnu::noinline]] Allocation* Core::FindAllocation(uint64_t address)
+{
+    Allocation* const allocation = launch_.AllocationAt(address);
+    // A pointer may also lie just outside the allocation that it belongs to.
+    const bool inside = allocation != nullptr && allocation->Range().Overlaps({address, address + 1});
+    knownRanges_[rangesFound_++ % knownRanges_.size()] =
+        inside ? KnownRange{allocation->address, allocation->bytes, allocation} : KnownRange{address, 1, allocation};
+    return allocation;
+}
 
 void Core::Stamp(Finding& finding)
 {
@@ -171,6 +203,7 @@ void Core::Stamp(Finding& finding)
 
 Finding* Core::Report(const char* code, Severity severity, Site site, Site other)
 {
+    recurring.NoteFault();
     Finding* const finding = checks_ ? findings.Add(code, severity, site, other) : nullptr;
     if (finding != nullptr) Stamp(*finding);
     return finding;

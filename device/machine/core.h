@@ -17,6 +17,7 @@
 #include "machine/op.h"
 #include "machine/pipes.h"
 #include "machine/polling.h"
+#include "machine/recurring_ops.h"
 #include "machine/scalar_port.h"
 #include "machine/scratch.h"
 #include "machine/text.h"
@@ -65,6 +66,11 @@ public:
     // Checks the operands' addresses, shows the op to the observers, and runs it. An op with no bytes does nothing.
     void Issue(Op& op);
 
+    // The same for one of the `recurring` ops, with its parameters filled in.
+    void Reissue(Op& op);
+    // For one whose `operand` in GM now starts at `tensor`. False, with nothing done, if that could be a fault.
+    bool Reissue(Op& op, Operand& operand, const Global& tensor);
+
     // Copies the packed bytes of a local region, unobserved, to steer an op that is yet to be issued with that region
     // as an operand.
     void Peek(Local tensor, const Region& region, void* packed, Site site);
@@ -77,6 +83,13 @@ public:
         const size_t slot = kStateSlot<State_>;
         if (__builtin_expect(!states_[slot], 0)) MakeState<State_>();
         return static_cast<State_&>(*states_[slot]);
+    }
+
+    // Null if nothing has asked for it in this block.
+    template <typename State_>
+    State_* StateIfMade()
+    {
+        return static_cast<State_*>(states_[kStateSlot<State_>].get());
     }
 
     // A finding to describe, or null if the fault is known already or checks are off:
@@ -125,15 +138,23 @@ public:
         if (__builtin_expect(!syncObservers_.empty(), 0)) NotifyObservers(event);
     }
 
+    // No scalar access waits to be committed, and no observer wants to hear of flags.
+    bool Quiet() const { return scalars.Idle() && syncObservers_.empty(); }
+
     // The steps of Issue, for the scalar port. Prepare checks the operands' addresses and fills in the op.
     void Prepare(Op& op);
-    void Observe(Op& op);
+    [[gnu::always_inline]] void Observe(Op& op)
+    {
+        op.tick = op.continues && pipes.Issued(op.pipe) != 0 ? pipes.Issued(op.pipe) : pipes.NextTick(op.pipe);
+        for (const auto& observer : observers_) observer->OnOp(*this, op);
+    }
     const Call& CallWithId(uint32_t id) { return calls_.At(id); }
     Allocation* AllocationAt(uint64_t address)
     {
-        KnownPointer& known = knownPointers_[address * 0x9E3779B97F4A7C15U >> 60];
-        if (__builtin_expect(known.address != address, 0)) known = {address, FindAllocation(address)};
-        return known.allocation;
+        for (const KnownRange& known : knownRanges_) {
+            if (address - known.begin < known.bytes) return known.allocation;
+        }
+        return FindAllocation(address);
     }
     Phase CurrentPhase() const { return {launchId_, acquired_->depth}; }
     bool Checks() const { return checks_; }
@@ -146,7 +167,6 @@ public:
     void Start(uint32_t index, const void* stackTop);
     void KernelReturned();
     void End(bool stopped);
-    bool Stopped() const { return stopped_; }
     Site LastSite() const { return lastSite_; }
 
     Bookkeeping bookkeeping;
@@ -156,6 +176,7 @@ public:
     ScalarPort scalars;
     Definedness definedness;
     Polling polling;
+    RecurringOps recurring;
     Scratch scratch;
     Findings findings;
     std::string printed;
@@ -177,14 +198,16 @@ private:
                                    Site site);
     [[gnu::cold]] void ReportWrap(int64_t given, int64_t kept, size_t bits, const char* api, const char* parameter,
                                   Site site);
+    void Run(Op& op, const Operand* global);
     void Stamp(Finding& finding);
     [[gnu::cold]] void NotifyObservers(SyncEvent event);
 
     [[gnu::cold]] Allocation* FindAllocation(uint64_t address);
     [[gnu::cold]] void ReportDeepStack(Site site);
 
-    struct KnownPointer {
-        uint64_t address;
+    struct KnownRange {
+        uint64_t begin;
+        uint64_t bytes;
         Allocation* allocation;
     };
 
@@ -194,14 +217,14 @@ private:
     uint32_t index_ = 0;
     uint32_t pipeSet_ = 0;
     uint32_t spaceSet_ = 0;
-    bool stopped_ = false;
     bool checks_;
     bool autoSyncs_ = false;
     uint64_t launchId_;
     uint64_t findingsMade_ = 0;
     uintptr_t stackTop_ = 0;
     uintptr_t stackLimit_ = 0;
-    std::array<KnownPointer, 16> knownPointers_{};
+    std::array<KnownRange, 16> knownRanges_{};
+    size_t rangesFound_ = 0;
     Site lastSite_ = Site::None();
     CallCache calls_;
     SharedClock acquired_;

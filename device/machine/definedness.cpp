@@ -182,6 +182,7 @@ void Definedness::Define(const Op& op)
 
 void Definedness::Spoil(const Op& op, const Operand& operand)
 {
+    version_++;
     if (spoiler_ != op.call) {
         spoiler_ = op.call;
         spoilerOrigin_ = InternOrigin({Origin::Kind::Arbitrary, Space::GM, Site::None(), nullptr, op.call});
@@ -192,6 +193,7 @@ void Definedness::Spoil(const Op& op, const Operand& operand)
 
 void Definedness::Apply(const Op& op, const Verdict& verdict)
 {
+    version_++;
     // Scratch first, since a result may lie inside it.
     for (const Operand& operand : op) {
         if (operand.role == Role::Scratch && operand.Writes() && !operand.global) Spoil(op, operand);
@@ -221,15 +223,12 @@ void Definedness::ApplyToGlobal(const Op& op, const Operand& operand, const uint
     stored.trailing = OnlyTrailing(operand.region, mask);
     const uint32_t state = InternOrigin(stored);
     operand.region.ForEachRun([&](uint64_t at, uint64_t bytes) {
-        const uint8_t* const end = mask + bytes;
-        for (const uint8_t* from = std::find_if(mask, end, IsDirty); from != end;) {
-            const uint8_t* const to = std::find(from, end, 0);
-            const ByteRange part = ByteRange{at + (from - mask), at + (to - mask)}.Within(operand.valid);
-            if (!part.Empty())
-                allocation.contents.Mark({part.begin - allocation.address, part.end - allocation.address}, state);
-            from = std::find_if(to, end, IsDirty);
+        const ByteRange part = operand.valid.Within({at, at + bytes});
+        if (!part.Empty()) {
+            allocation.contents.MarkWhere({part.begin - allocation.address, part.end - allocation.address},
+                                          mask + (part.begin - at), state);
         }
-        mask = end;
+        mask += bytes;
     });
 }
 

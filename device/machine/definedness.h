@@ -29,13 +29,8 @@ public:
         return shadows_[static_cast<size_t>(space)];
     }
 
-    // True only if these bytes of UB lie in one block that is wholly defined. Any address will do.
-    bool PlainlyDefined(uint32_t address, uint32_t bytes) const
-    {
-        constexpr auto kUb = static_cast<uint32_t>(Space::UB);
-        return (started_ >> kUb & 1U) != 0 && address % kBlockBytes + bytes <= kBlockBytes &&
-               shadows_[kUb].BlockDefined(address / kBlockBytes);
-    }
+    // Changes whenever a defined byte of local memory may have become undefined. Never 0.
+    uint64_t Version() const { return version_; }
 
     // False only if all that the op will write is defined.
     bool Suspect(const Op& op);
@@ -60,6 +55,7 @@ private:
     void ReportUse(const Op& op, const Operand& operand, const Origin& origin);
 
     Core& core_;
+    uint64_t version_ = 1;
     uint32_t started_ = 0;
     uint32_t spoiler_ = 0;  // The last call that had scratch space, and its Origin
     uint32_t spoilerOrigin_ = 0;

@@ -24,7 +24,7 @@ template <Access kAccess>
 {
     Core* const core = currentCore;
     const auto address = static_cast<uint32_t>(tensor.address + offset);
-    if (core != nullptr && (!core->Checks() || core->definedness.PlainlyDefined(address, bytes))) {
+    if (core != nullptr) {
         uint8_t* const element = core->scalars.NextLocal(tensor, {address, bytes, kAccess, Route::Tensor, site});
         if (element != nullptr) return Hand(*core, element);
     }

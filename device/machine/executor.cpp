@@ -39,21 +39,31 @@ bool Meet(const Operand& first, const Operand& second)
     return first.host == second.host && first.region.address < second.end && second.region.address < first.end;
 }
 
-// Whether a destination that is written in place could overwrite this source too early.
-bool IsEndangered(const Op& op, const Operand& source)
+// Whether `target`, if it is written in place, could overwrite this source too early.
+bool Endangers(const Op& op, const Operand& target, const Operand& source)
 {
-    for (const Operand& target : op) {
-        if (!target.Writes() || &target == &source || !Meet(target, source)) continue;
-        if (!op.lanewise || target.region.address != source.region.address || target.end != source.end) return true;
-    }
-    return false;
+    const bool same = target.region.address == source.region.address && target.end == source.end;
+    return Meet(target, source) && !(op.lanewise && same);
 }
 
-// The usual copy: one pass over the bytes.
-bool CopyDirectly(Core& core, const Op& op)
+bool IsEndangered(const Op& op, const Operand& source)
+{
+    return std::any_of(op.begin(), op.end(), [&](const Operand& target) {
+        return target.Writes() && &target != &source && Endangers(op, target, source);
+    });
+}
+
+bool IsCopy(const Op& op)
+{
+    return op.compute == nullptr && op.operandCount == 2 && op.operands[0].Writes() &&
+           op.operands[0].region.bytes == op.operands[1].region.bytes;
+}
+
+// False, with nothing done, if both ends are scattered or they share bytes.
+bool CopyInOnePass(Core& core, const Op& op)
 {
     const Operand &target = op.operands[0], &source = op.operands[1];
-    if (Meet(target, source) || target.region.bytes != source.region.bytes) return false;
+    if (Meet(target, source)) return false;
     if (!target.global && target.region.Contiguous()) {
         Pack(source, InPlace(target));
     } else if (IsPlain(source)) {
@@ -100,55 +110,33 @@ void Run(Core& core, const Op& op, bool suspect)
     }
 }
 
-// Most ops have whole, defined operands within their bounds, and need neither packing nor any change of a shadow.
-// False, with nothing done, for any other.
-inline bool RunPlain(Core& core, const Op& op)
+[[gnu::noinline]] bool LocalOperandsDefined(Core& core, Op& op)
 {
-    Packed data;  // NOLINT(*-member-init)
-    bool global = false;
-    for (uint32_t i = 0; i < op.operandCount; i++) {
-        const Operand& operand = op.operands[i];
-        if (!operand.region.Contiguous() || operand.strays || operand.role == Role::Scratch || operand.host == nullptr)
+    for (const Operand& operand : op) {
+        if (!operand.global && core.definedness.Shadow(operand.space).Suspect(operand.region.address, operand.end))
             return false;
-        if (operand.global) {
-            global = true;
-            if (operand.Reads() && core.Checks() && !operand.allocation->contents.AllDefined()) return false;
-        } else if (core.Checks() &&
-                   core.definedness.Shadow(operand.space).Suspect(operand.region.address, operand.end)) {
-            return false;
-        }
-        data.operand[i] = InPlace(operand);
     }
-    if (op.taint == TaintAll) return false;
-    const Operand& target = op.operands[0];
-    if (op.compute != nullptr) {
-        if (global || !op.lanewise) return false;
-        for (uint32_t i = 1; i < op.operandCount; i++) {
-            const Operand& source = op.operands[i];
-            const bool same = source.region.address == target.region.address && source.end == target.end;
-            if (source.Writes() || (!same && Meet(target, source))) return false;
-        }
-        op.compute(op, data);
-        return true;
-    }
-    const uint64_t bytes = target.region.bytes;
-    if (op.operandCount != 2 || !target.Writes() || target.space == op.operands[1].space ||
-        op.operands[1].region.bytes != bytes) {
-        return false;
-    }
-    target.global ? Store(core, target, {target.region.address, target.end}, data.operand[1])
-                  : CopyFromStream(data.operand[0], data.operand[1], bytes);
+    op.definedAsOf = core.definedness.Version();
     return true;
 }
 
-[[gnu::noinline]] void RunAny(Core& core, const Op& op)
+inline bool AllDefined(Core& core, Op& op)
 {
-    const bool suspect = core.Checks() && core.definedness.Suspect(op);
-    if (suspect || op.compute != nullptr || op.operandCount != 2 || !op.operands[0].Writes() ||
-        !CopyDirectly(core, op)) {
-        return Run(core, op, suspect);
+    if (op.definedAsOf != core.definedness.Version() && !LocalOperandsDefined(core, op)) return false;
+    return op.compute != nullptr || !op.operands[1].global || op.operands[1].allocation->contents.AllDefined();
+}
+
+inline void RunDirectly(Core& core, const Op& op)
+{
+    if (op.compute != nullptr) {
+        Packed data;  // NOLINT(*-member-init)
+        for (uint32_t i = 0; i < op.operandCount; i++) data.operand[i] = InPlace(op.operands[i]);
+        return op.compute(op, data);
     }
-    if (core.Checks()) core.definedness.Define(op);
+    const Operand& target = op.operands[0];
+    const uint8_t* const source = InPlace(op.operands[1]);
+    target.global ? Store(core, target, {target.region.address, target.end}, source)
+                  : CopyFromStream(InPlace(target), source, target.region.bytes);
 }
 
 [[gnu::noinline]] void ComputeAtomically(Core& core, const Op& op)
@@ -160,26 +148,51 @@ inline bool RunPlain(Core& core, const Op& op)
     Run(core, op, core.Checks() && core.definedness.Suspect(op));
 }
 
+[[gnu::noinline]] void RunAny(Core& core, const Op& op)
+{
+    if (core.settings().timingOnly && Skips(core, op)) return;
+    if (op.atomic != Atomic::None) return ComputeAtomically(core, op);
+    const bool suspect = core.Checks() && core.definedness.Suspect(op);
+    if (suspect || !IsCopy(op) || !CopyInOnePass(core, op)) return Run(core, op, suspect);
+    if (core.Checks()) core.definedness.Define(op);
+}
+
 }  // namespace
+
+bool CanRunDirectly(const Op& op)
+{
+    bool global = false;
+    for (const Operand& operand : op) {
+        if (!operand.region.Contiguous() || operand.strays || operand.role == Role::Scratch || operand.host == nullptr)
+            return false;
+        global |= operand.global;
+    }
+    if (op.taint == TaintAll || op.atomic != Atomic::None) return false;
+    if (op.compute == nullptr) return IsCopy(op) && op.operands[0].space != op.operands[1].space;
+    const auto safe = [&](const Operand& source) { return !source.Writes() && !Endangers(op, op.operands[0], source); };
+    return !global && op.lanewise && std::all_of(op.begin() + 1, op.end(), safe);
+}
 
 void Pack(const Operand& operand, uint8_t* packed)
 {
-    operand.region.ForEachRun([&](uint64_t at, uint64_t bytes) {
+    const Region& region = operand.region;
+    // Between short rows lie bytes that the op never reads.
+    const bool shortRows = operand.global && region.rank != 0 && region.run < kLookAhead;
+    const size_t ahead = shortRows ? kLookAhead / region.run * region.axes[0].stride : kLookAhead;
+    region.ForEachRun([&](uint64_t at, uint64_t bytes) {
         ByteRange part{at, at + bytes};
         if (operand.strays && operand.global) {
             FillPoison(packed, bytes, at);
             part = part.Within(operand.valid);
         }
-        if (!part.Empty()) CopyFromStream(packed + (part.begin - at), operand.host + part.begin, part.Bytes());
+        if (!part.Empty()) CopyFromStream(packed + (part.begin - at), operand.host + part.begin, part.Bytes(), ahead);
         packed += bytes;
     });
 }
 
-void Execute(Core& core, const Op& op)
+void Execute(Core& core, Op& op)
 {
-    if (__builtin_expect(core.settings().timingOnly, 0) && Skips(core, op)) return;
-    if (op.atomic != Atomic::None) return ComputeAtomically(core, op);
-    if (!RunPlain(core, op)) RunAny(core, op);
+    op.direct && (!core.Checks() || AllDefined(core, op)) ? RunDirectly(core, op) : RunAny(core, op);
 }
 
 }  // namespace glasscore

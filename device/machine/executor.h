@@ -7,8 +7,11 @@ namespace glasscore {
 
 class Core;
 
-// The op must have been through Core::Prepare.
-void Execute(Core& core, const Op& op);
+// Most ops are a plain copy or work lane by lane, on whole operands within their bounds. If all that they touch is
+// defined, they need neither packing nor any change of a shadow. The op must have been through Core::Prepare.
+bool CanRunDirectly(const Op& op);
+
+void Execute(Core& core, Op& op);
 
 // Only atomic sums that round or saturate depend on their order.
 inline bool NeedsTurn(const Op& op) { return op.atomic == Atomic::Add && op.operands[0].type != DType::Int32; }

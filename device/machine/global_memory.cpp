@@ -80,25 +80,15 @@ public:
         live_.erase(entry);
     }
 
-    AllocationPtr Find(uint64_t address, bool near)
+    AllocationPtr FindNear(uint64_t address)
     {
         const std::lock_guard lock(mutex_);
         const auto next = live_.upper_bound(address);
         if (next != live_.begin()) {
             const AllocationPtr& before = std::prev(next)->second.allocation;
-            const uint64_t reach = near ? GapAfter(before->bytes) * 3 / 4 : std::max<uint64_t>(before->padding, 1);
-            if (address - before->address < before->bytes + reach) return before;
+            if (address - before->address < before->bytes + GapAfter(before->bytes) * 3 / 4) return before;
         }
-        return near && next != live_.end() && next->first - address < kWideGap / 4 ? next->second.allocation : nullptr;
-    }
-
-    std::vector<AllocationPtr> Live()
-    {
-        const std::lock_guard lock(mutex_);
-        std::vector<AllocationPtr> all;
-        all.reserve(live_.size());
-        for (const auto& [address, entry] : live_) all.push_back(entry.allocation);
-        return all;
+        return next != live_.end() && next->first - address < kWideGap / 4 ? next->second.allocation : nullptr;
     }
 
     uint64_t Allocated()
@@ -198,9 +188,7 @@ AllocationPtr AllocateGlobal(Allocation::Kind kind, uint64_t bytes, uint64_t pad
 }
 
 void FreeGlobal(const Allocation& allocation) { TheArena().Free(allocation); }
-AllocationPtr FindGlobal(uint64_t address) { return TheArena().Find(address, false); }
-AllocationPtr FindGlobalNear(uint64_t address) { return TheArena().Find(address, true); }
-std::vector<AllocationPtr> LiveAllocations() { return TheArena().Live(); }
+AllocationPtr FindGlobalNear(uint64_t address) { return TheArena().FindNear(address); }
 uint64_t AllocatedBytes() { return TheArena().Allocated(); }
 bool IsDeviceAddress(uint64_t address) { return address - deviceBase < deviceSpan; }
 void ExposeGlobal(const Allocation& allocation, bool exposed) { TheArena().Expose(allocation, exposed); }

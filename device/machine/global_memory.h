@@ -2,7 +2,6 @@
 #pragma once
 
 #include <memory>
-#include <vector>
 
 #include "machine/allocation.h"
 
@@ -17,12 +16,9 @@ AllocationPtr AllocateGlobal(Allocation::Kind kind, uint64_t bytes, uint64_t pad
 // Its addresses are not used again for a long time, so that a use after this is found.
 void FreeGlobal(const Allocation& allocation);
 
-// The allocation that holds the address or its padding, or null.
-AllocationPtr FindGlobal(uint64_t address);
-// The same, but also for an address in the gap around an allocation.
+// The allocation that holds the address, or in the gap around which it lies; or null.
 AllocationPtr FindGlobalNear(uint64_t address);
 
-std::vector<AllocationPtr> LiveAllocations();
 uint64_t AllocatedBytes();
 
 // Whether the address lies in the range that device addresses come from. Safe in a signal handler.

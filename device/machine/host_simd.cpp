@@ -21,16 +21,15 @@ const bool kHostHasAvx2 = [] {
 namespace {
 
 constexpr size_t kLine = 64;
-constexpr size_t kLookAhead = 2048;
 
 template <bool kIntoStream>
-void CopyLines(uint8_t* to, const uint8_t* from, size_t bytes)
+void CopyLines(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead)
 {
     if (bytes < kLine) return static_cast<void>(std::memcpy(to, from, bytes));
     Vectorized([=] {
         using Half = uint8_t __attribute__((vector_size(kLine / 2), aligned(1)));
         const auto copy = [=](size_t at) {
-            __builtin_prefetch((kIntoStream ? to : from) + at + kLookAhead);
+            __builtin_prefetch((kIntoStream ? to : from) + at + ahead);
             const auto* source = reinterpret_cast<const Half*>(from + at);
             auto* target = reinterpret_cast<Half*>(to + at);
             target[0] = source[0];
@@ -43,7 +42,13 @@ void CopyLines(uint8_t* to, const uint8_t* from, size_t bytes)
 
 }  // namespace
 
-void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes) { CopyLines<false>(to, from, bytes); }
-void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes) { CopyLines<true>(to, from, bytes); }
+void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead)
+{
+    CopyLines<false>(to, from, bytes, ahead);
+}
+void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead)
+{
+    CopyLines<true>(to, from, bytes, ahead);
+}
 
 }  // namespace glasscore

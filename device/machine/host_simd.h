@@ -36,7 +36,9 @@ auto Vectorized(Loop loop)
 
 // memcpy for a stream of tiles to or from GM. glibc would use `rep movsb`, which is slow on some hosts when the two
 // ends are aligned differently, and which cannot fetch the next tile early.
-void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes);
-void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes);
+// `ahead` says how far on in the stream the bytes lie that will soon be needed.
+constexpr size_t kLookAhead = 2048;
+void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead = kLookAhead);
+void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead = kLookAhead);
 
 }  // namespace glasscore

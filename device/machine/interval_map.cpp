@@ -33,4 +33,15 @@ void IntervalMap::Insert(uint32_t begin, uint32_t end, uint32_t value)
     }
 }
 
+void IntervalMap::Assign(const std::vector<Entry>& adjoining)
+{
+    // A value of its own makes the stretch one entry that merges with no neighbour.
+    constexpr uint32_t kPlaceholder = 1U << 31;
+    const uint32_t begin = adjoining.front().begin;
+    Insert(begin, adjoining.back().end, kPlaceholder);
+    const auto place = std::partition_point(entries_.begin(), entries_.end(), [&](auto& e) { return e.end <= begin; });
+    *place = adjoining.front();
+    entries_.insert(place + 1, adjoining.begin() + 1, adjoining.end());
+}
+
 }  // namespace glasscore

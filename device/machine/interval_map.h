@@ -10,6 +10,12 @@ namespace glasscore {
 // A sorted array in which equal neighbours merge. Its users cut memory into pages, which keeps insertion cheap.
 class IntervalMap {
 public:
+    struct Entry {
+        uint32_t begin;
+        uint32_t end;
+        uint32_t value;
+    };
+
     void Assign(uint32_t begin, uint32_t end, uint32_t value)
     {
         if (!entries_.empty() && entries_.back().end == begin && entries_.back().value == value) {
@@ -18,6 +24,9 @@ public:
             Insert(begin, end, value);
         }
     }
+
+    // Many at once, which moves the later entries only once. Each must begin where the one before it ends.
+    void Assign(const std::vector<Entry>& adjoining);
 
     // Calls visit(begin, end, value) for each assigned part of the range, in order.
     template <typename Visit>
@@ -33,12 +42,6 @@ public:
     void Clear() { entries_.clear(); }
 
 private:
-    struct Entry {
-        uint32_t begin;
-        uint32_t end;
-        uint32_t value;
-    };
-
     void Insert(uint32_t begin, uint32_t end, uint32_t value);
 
     std::vector<Entry> entries_;

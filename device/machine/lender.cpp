@@ -17,7 +17,7 @@ bool Remap(uint64_t address, uint64_t bytes, int access)
 
 Lender::~Lender()
 {
-    for (const Copy& copy : copies_) Remap(copy.allocation->address, copy.allocation->bytes, PROT_NONE);
+    for (const AllocationPtr& copy : copies_) Remap(copy->address, copy->bytes, PROT_NONE);
 }
 
 bool Lender::OpenForCopy(uint64_t bytes) const
@@ -34,21 +34,22 @@ AllocationPtr Lender::Lend(uint8_t* data, uint64_t bytes, bool defined, Site sit
     const Allocation::Layout layout{Allocation::Kind::Borrowed, address, bytes, UsualPadding(bytes),
                                     copied ? reinterpret_cast<uint8_t*>(address) : data};
     auto allocation = std::make_shared<Allocation>(layout, defined, site);
-    if (copied) copies_.push_back({data, allocation});
+    allocation->lentFrom = data;
+    if (copied) copies_.push_back(allocation);
     return allocation;
 }
 
 void Lender::FillCopies() const
 {
-    for (const auto& [original, copy] : copies_) std::memcpy(copy->host, original, copy->bytes);
+    for (const AllocationPtr& copy : copies_) std::memcpy(copy->host, copy->lentFrom, copy->bytes);
 }
 
 void Lender::ReturnCopies() const
 {
-    for (const auto& [original, copy] : copies_) {
+    for (const AllocationPtr& copy : copies_) {
         // An input's pages stay untouched, as they would without the copy.
-        if (!copy->readOnly && std::memcmp(original, copy->host, copy->bytes) != 0)
-            std::memcpy(original, copy->host, copy->bytes);
+        if (!copy->readOnly && std::memcmp(copy->lentFrom, copy->host, copy->bytes) != 0)
+            std::memcpy(copy->lentFrom, copy->host, copy->bytes);
     }
 }
 

@@ -27,16 +27,11 @@ public:
     void ReturnCopies() const;
 
 private:
-    struct Copy {
-        uint8_t* original;
-        AllocationPtr allocation;
-    };
-
     bool OpenForCopy(uint64_t bytes) const;
 
     bool rawPointers_;
     ByteRange unused_;
-    std::vector<Copy> copies_;
+    std::vector<AllocationPtr> copies_;
 };
 
 }  // namespace glasscore

@@ -27,6 +27,15 @@ void LocalShadow::Reset(uint32_t capacity)
     origins_.reset(new uint32_t[blocks]);
 }
 
+uint64_t LocalShadow::DefinedUntil(uint64_t begin, uint64_t limit) const
+{
+    for (uint64_t block = begin / kBlockBytes; block * kBlockBytes < limit; block += 64 - block % 64) {
+        const uint64_t suspects = suspect_[block / 64] >> block % 64;
+        if (suspects != 0) return std::min(limit, (block + __builtin_ctzll(suspects)) * kBlockBytes);
+    }
+    return limit;
+}
+
 void LocalShadow::DefineSuspect(uint64_t begin, uint64_t end)
 {
     while (begin < end) {

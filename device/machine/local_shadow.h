@@ -25,7 +25,8 @@ public:
         return any != 0;
     }
 
-    bool BlockDefined(uint32_t block) const { return block / 64 < suspect_.size() && !Bit(suspect_, block); }
+    // All from `begin` up to the result, which is at most `limit`, is defined.
+    uint64_t DefinedUntil(uint64_t begin, uint64_t limit) const;
 
     void Define(uint64_t begin, uint64_t end)
     {

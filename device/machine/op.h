@@ -106,8 +106,11 @@ struct Op {
     };
 
     // Core::Issue fills in these.
-    uint32_t tick = 0;  // Counts the instructions of its pipe, from 1
-    uint32_t call = 0;  // See CallAt
+    uint32_t tick = 0;         // Counts the instructions of its pipe, from 1
+    uint32_t call = 0;         // See CallAt
+    bool direct = false;       // See CanRunDirectly
+    uint64_t definedAsOf = 0;  // The Definedness::Version at which all its local operands were last seen to be defined
+    uint64_t serial = 0;       // If not 0, the core's ops with this number differ only in their address in GM
 
     // Destinations come first. `operandName` is the parameter's name in the manual.
     Operand& Add(const char* operandName, Access access, Local tensor, const Region& region)

@@ -137,7 +137,7 @@ void ReportLocalFaults(Core& core, const Op& op, const Operand& operand, uint32_
             DescribeOverrun(*finding, op, operand, buffer);
         }
     }
-    if (buffer.lease == operand.local.lease) return;
+    if (core.buffers.Leases(operand.local)) return;
     if (Finding* finding = core.Report("queue-misuse", Severity::Warning, op.site, buffer.freedAt)) {
         finding->Also(buffer.freedAt, "freed here");
         const std::string name = buffer.NameIn(*finding);

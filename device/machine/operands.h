@@ -32,7 +32,7 @@ inline void ResolveLocal(Core& core, const Op& op, Operand& operand)
     operand.valid = {buffer.begin, buffer.end};
     operand.strays = address < buffer.begin || operand.end > buffer.end;
     if (__builtin_expect(operand.strays || operand.end > core.memory.Capacity(buffer.space) ||
-                             (address & (alignment - 1)) != 0 || buffer.lease != operand.local.lease ||
+                             (address & (alignment - 1)) != 0 || !core.buffers.Leases(operand.local) ||
                              !Reaches(op.pipe, buffer.space),
                          0)) {
         ReportLocalFaults(core, op, operand, alignment);
@@ -49,13 +49,18 @@ inline void PlaceInAllocation(Operand& operand, Allocation& allocation)
                      operand.end < operand.region.address;
 }
 
+inline bool Misaligned(uint64_t address, const Operand& global)
+{
+    return global.alignment != 0 && (address & (global.alignment - 1)) != 0;
+}
+
 inline void ResolveGlobal(Core& core, const Op& op, Operand& operand)
 {
     operand.space = Space::GM;
     operand.allocation = core.AllocationAt(reinterpret_cast<uint64_t>(operand.base));
     if (operand.allocation != nullptr) PlaceInAllocation(operand, *operand.allocation);
     if (operand.allocation == nullptr || operand.strays || (operand.allocation->readOnly && operand.Writes()) ||
-        (operand.alignment != 0 && (operand.region.address & (operand.alignment - 1)) != 0)) {
+        Misaligned(operand.region.address, operand)) {
         ResolveStrayGlobal(core, op, operand);
     }
 }

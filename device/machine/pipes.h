@@ -39,11 +39,16 @@ public:
     // The hardware makes `to` follow one instruction of `from`, as the unit flag does.
     void Interlock(Pipe from, uint32_t tick, Pipe to, Site site);
 
-    // These two are in queue_events.h.
+    // These four are in queue_events.h.
     // Takes an id and sets it; reports `queue-misuse` if none is free. Does nothing if from == to.
     inline void Raise(QueueEvent& event, Pipe from, Pipe to, Site site);
     // Waits for the event, if it is raised, and gives its id back.
     inline void Await(QueueEvent& event, Site site);
+
+    // The same for a Core::Quiet core and two different pipes that it has. False, with nothing done, if there may be
+    // something to report.
+    inline bool RaiseQuietly(QueueEvent& event, Pipe from, Pipe to);
+    inline bool AwaitQuietly(QueueEvent& event);
 
     // The pool of ids that queues and TPipe::AllocEventID share. The lowest free id, or -1.
     int32_t FreeId(Pipe from, Pipe to) const;
@@ -80,7 +85,7 @@ private:
     };
 
     // One bit for each id.
-    struct Ids {
+    struct alignas(4) Ids {
         uint8_t taken;
         uint8_t setByUser;
         uint8_t setByQueue;
@@ -103,6 +108,8 @@ private:
 
     bool Admit(const char* api, Pipe from, Pipe to, int32_t id, Site site);
     void Follow(Pipe pipe, const Clock& finished);
+    inline void Raise(QueueEvent& event, Pipe from, Pipe to, int32_t id);
+    inline void Lower(QueueEvent& event);
     bool ResolveEarlyWait(Pipe from, Pipe to, int32_t id, Site site);
     Finding& NeverEnds(const EarlyWait& wait);
     [[noreturn, gnu::cold]] void StopBehind(int32_t serial);

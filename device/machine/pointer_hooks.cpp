@@ -8,20 +8,6 @@
 namespace glasscore {
 namespace {
 
-// The allocations that pointers have lately been found in.
-struct RecentAllocations : CoreState {
-    Allocation* Find(Core& core, uint64_t address)
-    {
-        for (Allocation* allocation : recent) {
-            if (allocation != nullptr && address - allocation->address < allocation->bytes) return allocation;
-        }
-        return recent[next++ % recent.size()] = core.AllocationAt(address);
-    }
-
-    std::array<Allocation*, 8> recent{};
-    size_t next = 0;
-};
-
 void Touch(Core& core, const ScalarAccess& element)
 {
     Space space = Space::UB;
@@ -31,7 +17,7 @@ void Touch(Core& core, const ScalarAccess& element)
         core.scalars.ToLocal(whole, {local, element.bytes, element.access, element.route, element.site});
         return;
     }
-    const Allocation* const allocation = core.State<RecentAllocations>().Find(core, element.address);
+    const Allocation* const allocation = core.AllocationAt(element.address);
     if (allocation != nullptr && allocation->kind == Allocation::Kind::Image) return;
     // The runtime hands out pointers into its heap, which are far from any array.
     if (allocation == nullptr && !IsDeviceAddress(element.address)) return;

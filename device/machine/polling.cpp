@@ -26,7 +26,7 @@ void Polling::Reset()
     flagsByCall_.clear();
 }
 
-void Polling::Step(const Op& op, uint64_t address)
+[[gnu::always_inline]] inline void Polling::Step(const Op& op, uint64_t address)
 {
     const uint64_t key = address ^ static_cast<uint64_t>(op.call) << 48;
     Loop& loop = loop_;
@@ -51,7 +51,7 @@ void Polling::Step(const Op& op, uint64_t address)
     loop = {key, 0, patience};
 }
 
-bool Polling::WillStore(const Op& op, const Operand& operand)
+[[gnu::noinline]] bool Polling::WillStore(const Op& op, const Operand& operand)
 {
     Step(op, operand.region.address);
     Launch& launch = core_.launch();
@@ -78,8 +78,14 @@ bool Polling::WillStore(const Op& op, const Operand& operand)
 bool Polling::WillRead(const Op& op, const Operand& operand, bool certain)
 {
     Step(op, operand.region.address);
+    throughCache_ = false;
+    return (certain || loop_.rounds != 0 || !polls_.empty()) && Polls(op, certain);
+}
+
+[[gnu::noinline]] bool Polling::Polls(const Op& op, bool certain)
+{
     const bool spinning = loop_.rounds != 0;
-    const bool known = !polls_.empty() && std::find(polls_.begin(), polls_.end(), op.call) != polls_.end();
+    const bool known = std::find(polls_.begin(), polls_.end(), op.call) != polls_.end();
     throughCache_ = spinning && op.pipe == Pipe::S && !op.uncached && !loop_.flushes;
     if (!spinning && !certain) return known;
     if (!known) {
@@ -98,7 +104,7 @@ bool Polling::Follows(const FlagBoard::Store& store) const
     return store.core == core_.Index() || core_.Acquired()->Covers(store.core, store.pipe, store.lastTick);
 }
 
-void Polling::Polled(ByteRange range, Site site)
+[[gnu::noinline]] void Polling::Polled(ByteRange range, Site site)
 {
     LaunchClock released;
     core_.launch().flags.ForEach(range, [&](uint64_t address, const std::vector<FlagBoard::Store>& stores) {
@@ -123,11 +129,14 @@ void Polling::Polled(ByteRange range, Site site)
 
 bool Polling::MakeStale(const Operand& operand, uint8_t* values)
 {
-    const FlagBoard& board = core_.launch().flags;
-    if (board.Version(operand.allocation) == 0 || !operand.region.Contiguous()) return false;
-    const ByteRange range = SpanOf(operand);
+    return core_.launch().flags.Version(operand.allocation) != 0 && operand.region.Contiguous() &&
+           UndoUnordered(SpanOf(operand), values);
+}
+
+[[gnu::noinline]] bool Polling::UndoUnordered(ByteRange range, uint8_t* values) const
+{
     bool stale = false;
-    board.ForEach(range, [&](uint64_t address, const std::vector<FlagBoard::Store>& stores) {
+    core_.launch().flags.ForEach(range, [&](uint64_t address, const std::vector<FlagBoard::Store>& stores) {
         // A store that this core knows of hides all before it.
         uint64_t known = 0;
         for (const FlagBoard::Store& store : stores) known = Follows(store) ? std::max(known, store.last) : known;
@@ -144,7 +153,7 @@ bool Polling::MakeStale(const Operand& operand, uint8_t* values)
     return stale;
 }
 
-void Polling::Issue(Op& op, const Operand& operand)
+[[gnu::flatten]] void Polling::Issue(Op& op, const Operand& operand)
 {
     if (operand.Writes()) {
         // So that the flag is posted when it is stored, and not while the core waits for its turn.

@@ -65,6 +65,8 @@ private:
     };
 
     void Step(const Op& op, uint64_t address);
+    bool Polls(const Op& op, bool certain);
+    bool UndoUnordered(ByteRange range, uint8_t* values) const;
     bool Follows(const FlagBoard::Store& store) const;
 
     Core& core_;

@@ -53,26 +53,30 @@ void CopyElement(uint8_t* to, const uint8_t* from, uint32_t bytes)
 inline ScalarPort::Run* ScalarPort::Extend(uint64_t owner, const ScalarAccess& element)
 {
     const uint64_t address = element.address;
-    for (Run* run = runs_.data(); run != runs_.data() + open_; run++) {
-        const ScalarAccess& first = run->first;
-        if (!run->Admits(owner, element)) continue;
-        if (run->count == 1 && address >= run->last + element.bytes) run->stride = address - run->last;
-        if (address == run->last + run->stride) {
+    for (Run* run = runs_.data(); run != open_; run++) {
+        if (!run->Admits(owner, element) || address + element.bytes > run->limit) continue;
+        const uint64_t last = run->Last();
+        if (run->count == 1 && address >= last + element.bytes) {
+            run->stride = address - last;
+            run->next = address;
+        }
+        if (address == run->next) {
             if (run->operand.global && element.access == Access::Write) {
                 const uint32_t saved = run->count * element.bytes;
                 if (saved + element.bytes > kMaxStoreBytes) continue;
                 CopyElement(&run->before[saved], run->host + address, element.bytes);
             }
-            run->last = address;
+            run->next += run->stride;
             run->count++;
-        } else if (address != run->last &&
-                   (run->stride != element.bytes || address < first.address || address > run->last)) {
+            return run;
+        }
+        if (address != last && (run->stride != element.bytes || address < run->first.address || address > last))
             continue;
-        } else if (run->operand.global && run->accesses - run->count >= kRereadsPerLook) {
+        if (run->operand.global && run->revisits >= kRereadsPerLook) {
             CommitRuns();
             return nullptr;
         }
-        run->accesses++;
+        run->revisits++;
         return run;
     }
     return nullptr;
@@ -80,15 +84,16 @@ inline ScalarPort::Run* ScalarPort::Extend(uint64_t owner, const ScalarAccess& e
 
 ScalarPort::Run& ScalarPort::Open(const Op& op, uint64_t owner, const ScalarAccess& element, bool alone)
 {
-    if (open_ == kMaxRuns || alone) Commit();
+    if (open_ == runs_.data() + kMaxRuns || alone) Commit();
     alone_ = alone;
-    Run& run = runs_[open_++];
+    Run& run = *open_++;
     run.first = element;
     run.owner = owner;
-    run.last = element.address;
+    run.next = element.address + element.bytes;
     run.stride = element.bytes;
-    run.limit = 0;
-    run.count = run.accesses = 1;
+    run.limit = run.definedEnd = 0;
+    run.count = 1;
+    run.revisits = 0;
     run.polls = false;
     run.operand = op.operands[0];
     run.host = run.operand.host;
@@ -136,6 +141,9 @@ uint8_t* ScalarPort::OpenLocal(Local tensor, const ScalarAccess& element)
     if (!operand.strays)
         run.limit =
             std::min<uint64_t>({operand.valid.end, core_.memory.Capacity(Space::UB), operand.end + kPageBytes / 8});
+    // Only an op can undefine bytes, and that ends the run.
+    run.definedEnd =
+        core_.Checks() ? core_.definedness.Shadow(Space::UB).DefinedUntil(element.address, run.limit) : run.limit;
     return core_.memory.Base(Space::UB, run.limit) + element.address;
 }
 
@@ -241,28 +249,28 @@ uint8_t* ScalarPort::Stray(const Op& op, const ScalarAccess& element)
 
 void ScalarPort::CommitRuns()
 {
-    const uint32_t count = open_;
+    const Run* const end = open_;
     const bool alone = alone_;
-    open_ = 0;
+    open_ = runs_.data();
     alone_ = false;
     // A line that is read and then stored must reach the data cache in that order.
     for (const Access access : {Access::Read, Access::Write}) {
-        for (uint32_t i = 0; i < count; i++) {
-            if (runs_[i].first.access == access) CommitRun(runs_[i]);
+        for (const Run* run = runs_.data(); run != end; run++) {
+            if (run->first.access == access) CommitRun(*run);
         }
     }
     const Run& run = runs_[0];
-    if (alone && run.polls) core_.polling.Polled({run.last, run.last + run.first.bytes}, run.first.site);
+    if (alone && run.polls) core_.polling.Polled({run.Last(), run.Last() + run.first.bytes}, run.first.site);
 }
 
 void ScalarPort::CommitRun(const Run& run)
 {
     Op op = OpFor(run.first);
     op.call = run.call;
-    op.repeats = run.accesses;
+    op.repeats = run.count + run.revisits;
     Operand& operand = op.operands[op.operandCount++] = run.operand;
     operand.region.Repeat(run.count, run.stride);
-    operand.end = run.last + run.first.bytes;
+    operand.end = run.Last() + run.first.bytes;
     if (operand.global && operand.Writes() && core_.Checks()) {
         const uint8_t* before = run.first.bytes <= kMaxStoreBytes ? run.before.data() : nullptr;
         operand.region.ForEachRun([&](uint64_t at, uint64_t bytes) {

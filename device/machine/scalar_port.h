@@ -30,7 +30,7 @@ public:
     explicit ScalarPort(Core& core) : core_(core) {}
     void Reset()
     {
-        open_ = 0;
+        open_ = runs_.data();
         alone_ = false;
     }
 
@@ -38,24 +38,27 @@ public:
     uint8_t* ToLocal(Local tensor, const ScalarAccess& element);
     uint8_t* ToGlobal(uint8_t* base, const ScalarAccess& element);
 
-    // The usual case of ToLocal, for a caller that has seen to definedness: the element is the next of an open run.
-    // Null if it is not.
+    // The usual case of ToLocal: the element is the next of an open run, and defined. Null if it is not.
     [[gnu::always_inline]] uint8_t* NextLocal(Local tensor, const ScalarAccess& element)
     {
-        for (Run* run = runs_.data(); run != runs_.data() + open_; run++) {
-            if (run->last + run->stride != element.address || !run->Admits(OwnerOf(tensor), element)) continue;
-            run->last = element.address;
+        for (Run* run = runs_.data(); run != open_; run++) {
+            if (run->next != element.address || !run->Admits(OwnerOf(tensor), element) ||
+                element.address + element.bytes > run->definedEnd) {
+                continue;
+            }
+            run->next += run->stride;
             run->count++;
-            run->accesses++;
             return run->host + element.address;
         }
         return nullptr;
     }
 
+    bool Idle() const { return open_ == runs_.data(); }
+
     // Shows the accesses so far to the observers. It must precede every other event of the core.
     void Commit()
     {
-        if (__builtin_expect(open_ != 0, 0)) CommitRuns();
+        if (__builtin_expect(!Idle(), 0)) CommitRuns();
     }
 
     // The pointer that the last access through a tensor returned: touching it is no new access.
@@ -69,12 +72,13 @@ private:
     struct Run {
         ScalarAccess first{0, 0, Access::Read, Route::Tensor, Site::None()};
         uint64_t owner;  // The tensor's buffer and lease, or its base
-        uint64_t last;
+        uint64_t next;   // One stride past its last element
         uint64_t stride;
-        uint64_t limit;  // Elements that end by here need no further check of bounds, or of definedness in GM
+        uint64_t limit;       // Elements that end by here need no further check of bounds, or of definedness in GM
+        uint64_t definedEnd;  // The same with definedness in local memory; 0 for GM
         uint32_t count;
-        uint32_t accesses;
-        uint8_t* host;  // Where address 0 would be
+        uint32_t revisits;  // Further accesses to its elements
+        uint8_t* host;      // Where address 0 would be
         const std::atomic<uint64_t>* flagVersion;
         uint64_t flagVersionSeen;
         bool polls;
@@ -82,11 +86,12 @@ private:
         uint32_t call;
         std::array<uint8_t, kMaxStoreBytes> before;  // What its stores to GM replaced
 
+        uint64_t Last() const { return next - stride; }
+
         [[gnu::always_inline]] bool Admits(uint64_t elementOwner, const ScalarAccess& element) const
         {
             return owner == elementOwner && first.site.line == element.site.line && first.access == element.access &&
-                   first.site.file == element.site.file && first.bytes == element.bytes &&
-                   element.address + element.bytes <= limit;
+                   first.site.file == element.site.file && first.bytes == element.bytes;
         }
     };
 
@@ -103,10 +108,10 @@ private:
     void CommitRun(const Run& run);
 
     Core& core_;
-    uint32_t open_ = 0;
     bool alone_ = false;  // The one open run signals between cores, so the next access commits it
     alignas(16) std::array<uint8_t, kMaxElementBytes> cell_{};  // Stands in for an element
     std::array<Run, kMaxRuns> runs_;
+    Run* open_ = runs_.data();  // Past the last open run
 };
 
 }  // namespace glasscore

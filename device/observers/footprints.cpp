@@ -86,22 +86,18 @@ inline void Footprints::AddStripe(Growing& growing, const Stripe& stripe)
     growing.compactAt = std::max(kFirstCompaction, 2 * stripes.size());
 }
 
-void Footprints::Add(const FootprintAccess& access, const Region& region)
+void Footprints::Open(Growing& growing, const FootprintAccess& access)
 {
-    const uint64_t key = static_cast<uint64_t>(access.call) << 8 | static_cast<uint64_t>(access.use) << 4 |
-                         static_cast<uint64_t>(access.pipe);
-    Growing& growing = byCall_.At(access.allocation, key);
-    Footprint& footprint = growing.footprint;
-    if (growing.epoch != access.epoch) Close(growing);
-    if (footprint.stripes.empty()) {
-        footprint = {access.allocation,     access.use, access.pipe, access.addsFloats, access.call, core_, 0,
-                     epochs_[access.epoch], {}};
-        growing.epoch = access.epoch;
-        growing.compactAt = kFirstCompaction;
-        if (!std::exchange(growing.listed, true)) open_.push_back(&growing);
-    }
-    footprint.lastTick = std::max(footprint.lastTick, access.tick);
-    footprint.longest = std::max(footprint.longest, region.bytes);
+    Close(growing);
+    growing.footprint = {access.allocation,     access.use, access.pipe, access.addsFloats, access.call, core_, 0,
+                         epochs_[access.epoch], {}};
+    growing.epoch = access.epoch;
+    growing.compactAt = kFirstCompaction;
+    if (!std::exchange(growing.listed, true)) open_.push_back(&growing);
+}
+
+void Footprints::AddStripes(Growing& growing, const Region& region)
+{
     if (region.Contiguous()) return AddStripe(growing, {region.address, region.bytes, 0, 1});
 
     const Axis inner = region.AxisOrUnit(0), middle = region.AxisOrUnit(1), outer = region.AxisOrUnit(2);

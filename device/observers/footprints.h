@@ -86,7 +86,21 @@ public:
         return static_cast<uint32_t>(epochs_.size() - 1);
     }
 
-    void Add(const FootprintAccess& access, const Region& region);
+    [[gnu::always_inline]] void Add(const FootprintAccess& access, const Region& region)
+    {
+        const uint64_t key = static_cast<uint64_t>(access.call) << 8 | static_cast<uint64_t>(access.use) << 4 |
+                             static_cast<uint64_t>(access.pipe);
+        Growing& growing = byCall_.At(access.allocation, key);
+        Footprint& footprint = growing.footprint;
+        if (growing.epoch != access.epoch || footprint.stripes.empty()) Open(growing, access);
+        footprint.lastTick = std::max(footprint.lastTick, access.tick);
+        footprint.longest = std::max(footprint.longest, region.bytes);
+        // Most loops go straight on.
+        Stripe* const last = footprint.stripes.empty() ? nullptr : &footprint.stripes.back();
+        if (last == nullptr || last->count != 1 || last->address + last->run != region.address || !region.Contiguous())
+            return AddStripes(growing, region);
+        last->run += region.bytes;
+    }
 
     // Later accesses must not join those that other cores may now be waiting for.
     void Seal(const Clock& finished);
@@ -102,6 +116,8 @@ private:
     };
 
     static void AddStripe(Growing& growing, const Stripe& stripe);
+    static void AddStripes(Growing& growing, const Region& region);
+    void Open(Growing& growing, const FootprintAccess& access);
     void Close(Growing& growing);
 
     uint32_t core_ = 0;

@@ -52,6 +52,12 @@ void GlobalHistory::Check(const Precedence& order, const Operand& operand, Use u
     });
 }
 
+[[gnu::always_inline]] inline void GlobalHistory::PublishNext(Ring& ring)
+{
+    const Entry& entry = ring.entries[ring.published++ % kKept];
+    if (entry.access.epoch != kPrivate) footprints_.Add(entry.access, entry.region);
+}
+
 void GlobalHistory::Access(Core& core, const Precedence& order, const Operand& operand)
 {
     const Op& op = order.op();
@@ -61,7 +67,8 @@ void GlobalHistory::Access(Core& core, const Precedence& order, const Operand& o
     Extent& extent = extents_.At(operand.allocation, 0);
     if (span.Overlaps(extent.written) || (use != Use::Read && span.Overlaps(extent.read)))
         Check(order, operand, use, epoch);
-    (use == Use::Read ? extent.read : extent.written).Include(span);
+    ByteRange& used = use == Use::Read ? extent.read : extent.written;
+    used = {std::min(used.begin, span.begin), std::max(used.end, span.end)};
 
     Ring& ring = rings_[static_cast<size_t>(op.pipe)];
     if (!ring.entries) ring.entries.reset(new Entry[kKept]);
@@ -83,12 +90,6 @@ uint32_t GlobalHistory::CopyInFlight(const Precedence& order, const Allocation& 
         return true;
     });
     return call;
-}
-
-inline void GlobalHistory::PublishNext(Ring& ring)
-{
-    const Entry& entry = ring.entries[ring.published++ % kKept];
-    if (entry.access.epoch != kPrivate) footprints_.Add(entry.access, entry.region);
 }
 
 void GlobalHistory::Publish(const Clock& finished)

@@ -39,8 +39,8 @@ private:
     };
 
     struct Extent {
-        ByteRange read;
-        ByteRange written;
+        ByteRange read{~0ULL, 0};
+        ByteRange written{~0ULL, 0};
     };
 
     // Calls visit(entry), newest first, for those in `range` that the op does not follow, until it returns true.

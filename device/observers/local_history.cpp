@@ -25,6 +25,50 @@ void LocalHistory::Reset(uint32_t capacity)
     spare_.clear();
 }
 
+inline void LocalHistory::CheckWrite(const Precedence& order, const Operand& operand, const Segment& segment,
+                                     uint32_t begin)
+{
+    if (__builtin_expect(FollowsWrite(order, segment), 1)) return;
+    order.Conflict(operand, {segment.writer, true, segment.write.tick, segment.write.call}, {begin, segment.end});
+}
+
+inline void LocalHistory::CheckAll(const Precedence& order, const Operand& operand, const Segment& segment,
+                                   uint32_t begin)
+{
+    for (uint32_t left = segment.readers; left != 0; left &= left - 1) {
+        const auto pipe = static_cast<Pipe>(__builtin_ctz(left));
+        const Stamp read = segment.reads[static_cast<size_t>(pipe)];
+        if (!order.Follows(pipe, read.tick))
+            order.Conflict(operand, {pipe, false, read.tick, read.call}, {begin, segment.end});
+    }
+    CheckWrite(order, operand, segment, begin);
+}
+
+inline LocalHistory::Segment& LocalHistory::Carve(uint32_t begin, uint32_t end)
+{
+    if (!StartsAt(begin)) Cut(StartBefore(begin), begin);
+    if (segments_[index_[begin]].end > end) Cut(begin, end);
+    return segments_[index_[begin]];
+}
+
+void LocalHistory::ReadAny(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end)
+{
+    for (uint32_t at = begin; at < end;) {
+        Segment& segment = Carve(at, end);
+        CheckWrite(order, operand, segment, at);
+        segment.ReadBy(order.op());
+        at = segment.end;
+    }
+}
+
+void LocalHistory::WriteAny(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end)
+{
+    Segment* first = &Carve(begin, end);
+    CheckAll(order, operand, *first, begin);
+    if (first->end != end) first = &Absorb(order, operand, begin, end);
+    first->WrittenBy(order.op());
+}
+
 uint32_t LocalHistory::StartBefore(uint32_t address) const
 {
     uint32_t word = address / 64;

@@ -13,27 +13,18 @@ class LocalHistory {
 public:
     void Reset(uint32_t capacity);
 
-    void Read(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end)
+    [[gnu::always_inline]] void Read(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end)
     {
-        for (uint32_t at = begin; at < end;) {
-            Segment& segment = Carve(at, end);
-            CheckWrite(order, operand, segment, at);
-            const Op& op = order.op();
-            segment.readers |= PipeBit(op.pipe);
-            segment.reads[static_cast<size_t>(op.pipe)] = {op.tick, op.call};
-            at = segment.end;
-        }
+        Segment* const segment = Exactly(begin, end);
+        if (segment == nullptr || !FollowsWrite(order, *segment)) return ReadAny(order, operand, begin, end);
+        segment->ReadBy(order.op());
     }
 
-    void Write(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end)
+    [[gnu::always_inline]] void Write(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end)
     {
-        Segment* first = &Carve(begin, end);
-        CheckAll(order, operand, *first, begin);
-        if (first->end != end) first = &Absorb(order, operand, begin, end);
-        const Op& op = order.op();
-        first->writer = op.pipe;
-        first->write = {op.tick, op.call};
-        first->readers = 0;
+        Segment* const segment = Exactly(begin, end);
+        if (segment == nullptr || !FollowsAll(order, *segment)) return WriteAny(order, operand, begin, end);
+        segment->WrittenBy(order.op());
     }
 
 private:
@@ -48,35 +39,52 @@ private:
         uint8_t readers;  // Pipes that have read since the write
         Stamp write;      // Tick 0: none
         std::array<Stamp, kPipeCount> reads;
+
+        void ReadBy(const Op& op)
+        {
+            readers |= PipeBit(op.pipe);
+            reads[static_cast<size_t>(op.pipe)] = {op.tick, op.call};
+        }
+
+        void WrittenBy(const Op& op)
+        {
+            writer = op.pipe;
+            write = {op.tick, op.call};
+            readers = 0;
+        }
     };
 
-    static void CheckWrite(const Precedence& order, const Operand& operand, const Segment& segment, uint32_t begin)
+    [[gnu::always_inline]] static bool FollowsWrite(const Precedence& order, const Segment& segment)
     {
-        if (__builtin_expect(order.Follows(segment.writer, segment.write.tick), 1)) return;
-        order.Conflict(operand, {segment.writer, true, segment.write.tick, segment.write.call}, {begin, segment.end});
+        return order.Follows(segment.writer, segment.write.tick);
     }
 
-    static void CheckAll(const Precedence& order, const Operand& operand, const Segment& segment, uint32_t begin)
+    [[gnu::always_inline]] static bool FollowsAll(const Precedence& order, const Segment& segment)
     {
         for (uint32_t left = segment.readers; left != 0; left &= left - 1) {
-            const auto pipe = static_cast<Pipe>(__builtin_ctz(left));
-            const Stamp read = segment.reads[static_cast<size_t>(pipe)];
-            if (!order.Follows(pipe, read.tick))
-                order.Conflict(operand, {pipe, false, read.tick, read.call}, {begin, segment.end});
+            const uint32_t pipe = __builtin_ctz(left);
+            if (!order.Follows(static_cast<Pipe>(pipe), segment.reads[pipe].tick)) return false;
         }
-        CheckWrite(order, operand, segment, begin);
+        return FollowsWrite(order, segment);
     }
+
+    static void CheckWrite(const Precedence& order, const Operand& operand, const Segment& segment, uint32_t begin);
+    static void CheckAll(const Precedence& order, const Operand& operand, const Segment& segment, uint32_t begin);
+    void ReadAny(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end);
+    void WriteAny(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end);
 
     bool StartsAt(uint32_t address) const { return (starts_[address / 64] >> address % 64 & 1) != 0; }
 
-    // The segment that starts at `begin` and ends by `end`, after cutting where needed.
-    Segment& Carve(uint32_t begin, uint32_t end)
+    // The segment that is this range, or null.
+    [[gnu::always_inline]] Segment* Exactly(uint32_t begin, uint32_t end)
     {
-        if (!StartsAt(begin)) Cut(StartBefore(begin), begin);
-        if (segments_[index_[begin]].end > end) Cut(begin, end);
-        return segments_[index_[begin]];
+        if (begin >= end || !StartsAt(begin)) return nullptr;
+        Segment& segment = segments_[index_[begin]];
+        return segment.end == end ? &segment : nullptr;
     }
 
+    // The segment that starts at `begin` and ends by `end`, after cutting where needed.
+    Segment& Carve(uint32_t begin, uint32_t end);
     uint32_t StartBefore(uint32_t address) const;
     void Cut(uint32_t start, uint32_t at);
     // Checks the rest of a write's range, and joins it to the first segment.

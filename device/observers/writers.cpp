@@ -37,7 +37,8 @@ private:
         void OnOp(Core& core, const Op& op) override
         {
             for (const Operand& operand : op) {
-                if (operand.global && operand.Writes() && operand.allocation != nullptr)
+                if (operand.global && operand.Writes() && operand.allocation != nullptr &&
+                    operand.allocation->lentFrom != nullptr)
                     writers_.Note(core, op, operand);
             }
         }
@@ -48,7 +49,7 @@ private:
 
     void Note(const Core& core, const Op& op, const Operand& operand)
     {
-        const uint64_t toHost = reinterpret_cast<uint64_t>(operand.allocation->host) - operand.allocation->address;
+        const uint64_t toHost = reinterpret_cast<uint64_t>(operand.allocation->lentFrom) - operand.allocation->address;
         operand.region.ForEachRun([&](uint64_t address, uint64_t bytes) {
             const ByteRange run = ByteRange{address, address + bytes}.Within(operand.valid);
             for (auto at = watched_.lower_bound(run.begin + toHost); at != watched_.end() && *at < run.end + toHost;

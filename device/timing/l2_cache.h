@@ -45,6 +45,14 @@ public:
         return outcome;
     }
 
+    // For several transfers of one row, which together cover these offsets.
+    void TouchStretch(Stamps stamps, const Shape& shape, ByteRange stretch)
+    {
+        Outcome outcome;
+        TouchRun(stamps, stretch.begin, std::min(stretch.end, shape.allocation->bytes), outcome);
+        if (outcome.missed != 0) Fill(outcome, shape.writes);
+    }
+
     // Forgets the allocations that have no line left in the cache. For use between launches.
     void Tidy();
 

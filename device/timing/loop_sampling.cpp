@@ -1,10 +1,14 @@
 // The part of CoreReplay that lets a sample of a long loop stand in for more of it.
+#include <utility>
+
 #include "timing/core_replay.h"
 
 namespace glasscore::timing {
 namespace {
 
 constexpr double kLeastTurns = 16, kSkippedPerSampled = 15;
+// Small transfers that follow one another in GM reach L2 together, up to this much.
+constexpr uint64_t kStretchBytes = 16 << 10;
 
 }  // namespace
 
@@ -34,14 +38,29 @@ void CoreReplay::TouchL2(uint64_t turns)
         if (log_.shapes[step.shape].kind == Kind::Transfer) transfers.push_back(step);
     }
     L2Cache& l2 = memory_.l2();
+    std::vector<ByteRange> stretches(cursors_.size());  // By shape: bytes that it has been through, unseen by L2
+    const auto touch = [&](uint32_t shape) {
+        l2.TouchStretch(cursors_[shape].stamps, log_.shapes[shape], std::exchange(stretches[shape], {}));
+    };
     for (uint64_t turn = 0; turn < turns; turn++) {
         for (const Step& step : transfers) {
             const Shape& shape = log_.shapes[step.shape];
             Cursor& cursor = cursors_[step.shape];
             cursor.offset += step.advance;
-            if (!shape.bypassesL2) l2.Touch(cursor.stamps, shape, cursor.offset);
+            if (shape.bypassesL2) continue;
+            if (shape.rows != 1) {
+                l2.Touch(cursor.stamps, shape, cursor.offset);
+                continue;
+            }
+            ByteRange& stretch = stretches[step.shape];
+            if (stretch.end != cursor.offset || stretch.Bytes() >= kStretchBytes) {
+                touch(step.shape);
+                stretch.begin = cursor.offset;
+            }
+            stretch.end = cursor.offset + shape.bytes;
         }
     }
+    for (const Step& step : transfers) touch(step.shape);
 }
 
 void CoreReplay::Skip(double cycles)

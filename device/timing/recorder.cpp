@@ -1,5 +1,7 @@
 #include "timing/recorder.h"
 
+#include <utility>
+
 #include "machine/core.h"
 
 namespace glasscore::timing {
@@ -20,10 +22,10 @@ Recorder::Ticks Shortened(const Clock& clock)
 }
 
 // Ops with the same signature have the same Shape.
-[[gnu::always_inline]] inline uint64_t SignatureOf(const Op& op, const Operand*& global)
+[[gnu::always_inline]] inline uint64_t SignatureOf(const Op& op, const Costs& costs, const Operand*& global)
 {
     // Only the bank group and the set of banks matter in UB, and then whether two operands are the same.
-    constexpr uint64_t kBankBits = 0xFFFF01E0;
+    const uint32_t bankBits = (costs.bankGroups - 1) * kBlockBytes | -costs.bankSetBytes;
     uint64_t hash =
         Mix(op.call, uint64_t{op.repeats} << 32 | static_cast<uint64_t>(op.pipe) << 1 | uint64_t{op.continues});
     uint64_t previous = ~0ULL;
@@ -36,12 +38,18 @@ Recorder::Ticks Shortened(const Clock& clock)
             hash = Mix(hash, reinterpret_cast<uint64_t>(operand.allocation) + static_cast<uint64_t>(operand.hint));
             if (region.rank != 0) hash = Mix(Mix(hash, region.run), operand.end - region.address);
         } else if (op.pipe == Pipe::V) {
-            hash = Mix(hash, (region.address & kBankBits) + (region.address == previous ? 1 : 0) +
+            hash = Mix(hash, (region.address & bankBits) + (region.address == previous ? 1 : 0) +
                                  (uint64_t{operand.blockStride} << 32) + (uint64_t{operand.repeatStride} << 48));
             previous = region.address;
         }
     }
     return hash;
+}
+
+Lags WithWaitForLatest(Lags lags, Pipe pipe)
+{
+    const uint32_t shift = 8 * static_cast<uint32_t>(pipe);
+    return (lags & ~(Lags{0xFF} << shift)) | Lags{1} << shift;
 }
 
 }  // namespace
@@ -64,6 +72,7 @@ void Recorder::OnStart(Core& core)
     ticks_ = Ticks{};
     seen_.fill(Ticks{});
     slots_.assign(32, {});
+    offsets_.clear();
     cachedLines_.clear();
     alone_.reset();
     writer_.Start(*log_);
@@ -87,7 +96,8 @@ Recorder::Slot& Recorder::AddShape(uint64_t signature, const Shape& shape)
         }
     }
     log_->shapes.push_back(shape);
-    return SlotOf(signature) = {signature, static_cast<uint32_t>(log_->shapes.size() - 1), 0};
+    offsets_.push_back(0);
+    return SlotOf(signature) = {signature, static_cast<uint32_t>(log_->shapes.size() - 1)};
 }
 
 [[gnu::always_inline]] inline Lags Recorder::NewLags(const Core& core, Pipe pipe)
@@ -112,7 +122,15 @@ Recorder::Slot& Recorder::AddShape(uint64_t signature, const Shape& shape)
     };
     const Step step{shape, since(core.bookkeeping.queueCalls, queueCalls_),
                     since(core.bookkeeping.flagCalls, flagCalls_), lags, advance};
-    if (!writer_.Add(step)) full_ = log_->Bytes() > room_;
+    if (!writer_.Repeat(step)) AddNew(step.shape, step.queueCalls, step.flagCalls, lags, advance);
+}
+
+// Takes a step in parts, so that its caller can keep them in registers and end with a jump.
+[[gnu::noinline]] void Recorder::AddNew(uint32_t shape, uint16_t queueCalls, uint16_t flagCalls, Lags lags,
+                                        int64_t advance)
+{
+    writer_.AddNew({shape, queueCalls, flagCalls, lags, advance});
+    full_ = log_->Bytes() > room_;
 }
 
 void Recorder::AddEvent(Core& core, Kind kind, Lags lags)
@@ -152,39 +170,55 @@ uint32_t Recorder::FetchLines(const Op& op)
     return fetched;
 }
 
-void Recorder::OnOp(Core& core, const Op& op)
+inline Recorder::Known Recorder::Classify(const Op& op)
 {
-    if (__builtin_expect(full_, 0)) return static_cast<void>(log_->dropped++);
     const Operand* global = nullptr;
-    uint64_t signature = SignatureOf(op, global);
+    uint64_t signature = SignatureOf(op, costs_, global);
     uint32_t fetched = 0;
-    Lags lags = 0;
-    if (op.pipe != Pipe::S) {
-        NoteScalarWait(core);
-    } else if (global != nullptr) {
-        signature = Mix(signature, fetched = FetchLines(op));
-    } else if (op.operandCount != 0 && core.AutoSyncs() && costs_.scalarWaitsForVector) {
-        lags = Lags{1} << 8 * static_cast<uint32_t>(Pipe::V);
-    }
-    const Lags known = NewLags(core, op.pipe);
-    lags = lags != 0 ? (known & ~(lags * 0xFF)) | lags : known;
-    if (__builtin_expect(op.interlocks != 0 && guessesInterlocks_, 0)) {
-        for (uint32_t left = op.interlocks & ~PipeBit(op.pipe); left != 0; left &= left - 1)
-            lags = (lags & ~(Lags{0xFF} << 8 * __builtin_ctz(left))) | Lags{1} << 8 * __builtin_ctz(left);
-    }
+    if (op.pipe == Pipe::S && global != nullptr) signature = Mix(signature, fetched = FetchLines(op));
+    signature |= 1ULL << 63;  // Neither an empty slot nor an event
+    const Slot* slot = &SlotOf(signature);
+    if (__builtin_expect(slot->signature == 0, 0)) slot = &AddShape(signature, pricer_.ShapeOf(op, fetched));
+    return {op.serial, slot->shape, global};
+}
+
+// Adds the waits that the pipes' clocks do not show.
+inline Lags Recorder::ImpliedLags(const Core& core, const Op& op, Lags lags) const
+{
+    const bool localScalar = op.pipe == Pipe::S && op.operandCount != 0 && !op.operands[0].global;
+    if (localScalar && core.AutoSyncs() && costs_.scalarWaitsForVector) lags = WithWaitForLatest(lags, Pipe::V);
+    for (uint32_t left = guessesInterlocks_ ? op.interlocks & ~PipeBit(op.pipe) : 0; left != 0; left &= left - 1)
+        lags = WithWaitForLatest(lags, static_cast<Pipe>(__builtin_ctz(left)));
+    return lags;
+}
+
+[[gnu::always_inline]] inline void Recorder::AddOp(Core& core, const Op& op, const Known& known, Lags lags)
+{
     constexpr Ticks kPipes{0, 1, 2, 3, 4, 5, 6, 7};
     ticks_ = kPipes == static_cast<uint16_t>(op.pipe) ? Ticks{} + static_cast<uint16_t>(op.tick) : ticks_;
-
-    signature |= 1ULL << 63;  // Neither an empty slot nor an event
-    Slot* slot = &SlotOf(signature);
-    if (__builtin_expect(slot->signature == 0, 0)) slot = &AddShape(signature, pricer_.ShapeOf(op, fetched));
     int64_t advance = 0;
-    if (global != nullptr) {
+    if (const Operand* const global = known.global) {
         const uint64_t offset = global->strays ? 0 : global->region.address - global->valid.begin;
-        advance = static_cast<int64_t>(offset - slot->offset);
-        slot->offset = offset;
+        advance = static_cast<int64_t>(offset - std::exchange(offsets_[known.shape], offset));
     }
-    Add(core, slot->shape, lags, advance);
+    Add(core, known.shape, lags, advance);
+}
+
+[[gnu::noinline]] void Recorder::OnNewOp(Core& core, const Op& op)
+{
+    if (full_) return static_cast<void>(log_->dropped++);
+    if (op.pipe != Pipe::S) NoteScalarWait(core);
+    const Known known = Classify(op);
+    if (op.serial != 0 && op.pipe != Pipe::S && op.interlocks == 0) recurring_[op.serial % recurring_.size()] = known;
+    AddOp(core, op, known, ImpliedLags(core, op, NewLags(core, op.pipe)));
+}
+
+void Recorder::OnOp(Core& core, const Op& op)
+{
+    const Known& known = recurring_[op.serial % recurring_.size()];
+    if (op.serial == 0 || known.serial != op.serial || full_ || core.pipes.ScalarWaits() != scalarWaits_)
+        return OnNewOp(core, op);
+    AddOp(core, op, known, NewLags(core, op.pipe));
 }
 
 void Recorder::OnRelease(Core& core, const Clock& finished)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "machine/observer.h"
+#include "machine/recurring_ops.h"
 #include "timing/pricing.h"
 #include "timing/replay.h"
 
@@ -33,7 +34,13 @@ private:
     struct Slot {
         uint64_t signature = 0;
         uint32_t shape = 0;
-        uint64_t offset = 0;  // Of the last step of this shape
+    };
+
+    // What follows from all of an op but its address in GM.
+    struct Known {
+        uint64_t serial = 0;
+        uint32_t shape = 0;
+        const Operand* global = nullptr;
     };
 
     struct Alone {
@@ -49,9 +56,14 @@ private:
 
     Slot& SlotOf(uint64_t signature);
     Slot& AddShape(uint64_t signature, const Shape& shape);
+    Known Classify(const Op& op);
+    void OnNewOp(Core& core, const Op& op);
+    Lags ImpliedLags(const Core& core, const Op& op, Lags lags) const;
+    void AddOp(Core& core, const Op& op, const Known& known, Lags lags);
     Lags NewLags(const Core& core, Pipe pipe);
     void NoteScalarWait(Core& core);
     void Add(Core& core, uint32_t shape, Lags lags, int64_t advance);
+    void AddNew(uint32_t shape, uint16_t queueCalls, uint16_t flagCalls, Lags lags, int64_t advance);
     void AddEvent(Core& core, Kind kind, Lags lags);
     uint32_t FetchLines(const Op& op);
 
@@ -61,14 +73,16 @@ private:
     Pricer pricer_;
     StepLog* log_ = nullptr;
     bool full_ = false;
-    bool guessesInterlocks_ =
-        false;  // Nothing follows the bytes of this core, so an interlock waits for the whole pipe
+    // Nothing follows the bytes of this core, so an interlock waits for the whole pipe.
+    bool guessesInterlocks_ = false;
     uint32_t queueCalls_ = 0;
     uint32_t flagCalls_ = 0;
     uint32_t scalarWaits_ = 0;
     Ticks ticks_{};                         // Of the ops logged so far
     std::array<Ticks, kPipeCount> seen_{};  // What each pipe has been made to wait for
     std::vector<Slot> slots_;               // A hash table
+    std::vector<uint64_t> offsets_;         // By shape: where in GM its last step was
+    std::array<Known, RecurringOps::kMaxOps> recurring_{};
     std::vector<uint64_t> cachedLines_;
     std::unique_ptr<Alone> alone_;
     StepWriter writer_;

@@ -12,8 +12,9 @@ void StepWriter::Start(StepLog& log)
     seenAt_.fill(0);
 }
 
-void StepWriter::AddNew(const Step& step, uint64_t position)
+void StepWriter::AddNew(const Step& step)
 {
+    const uint64_t position = log_->length++;
     const uint32_t distance = static_cast<uint32_t>(position) - std::exchange(seenAt_[Hash(step)], position);
     if (distance != 0 && distance < StepLog::kWindow && window_[(position - distance) % StepLog::kWindow] == step) {
         open_ = &log_->repeats.emplace_back(StepLog::Repeat{literals_, 1, distance});
@@ -23,6 +24,7 @@ void StepWriter::AddNew(const Step& step, uint64_t position)
         log_->steps.push_back(step);
         literals_++;
     }
+    window_[position % StepLog::kWindow] = step;
 }
 
 const Step& StepReader::NextAfterRun()

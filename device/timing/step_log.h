@@ -99,18 +99,25 @@ class StepWriter {
 public:
     void Start(StepLog& log);
 
-    // False if the step took room.
-    [[gnu::always_inline]] bool Add(const Step& step)
+    // Adds a step that goes on with the open repeat, which takes no room. False, with nothing done, for any other.
+    [[gnu::always_inline]] bool Repeat(const Step& step)
     {
-        const uint64_t position = log_->length++;
-        const bool repeats = open_ != nullptr && window_[(position - open_->distance) % StepLog::kWindow] == step;
-        if (__builtin_expect(repeats, 1)) {
-            open_->length++;
-        } else {
-            AddNew(step, position);
-        }
+        const uint64_t position = log_->length;
+        if (open_ == nullptr || !(window_[(position - open_->distance) % StepLog::kWindow] == step)) return false;
+        log_->length++;
+        open_->length++;
         window_[position % StepLog::kWindow] = step;
-        return repeats;
+        return true;
+    }
+
+    void AddNew(const Step& step);
+
+    // False if the step took room.
+    bool Add(const Step& step)
+    {
+        if (Repeat(step)) return true;
+        AddNew(step);
+        return false;
     }
 
 private:
@@ -121,7 +128,6 @@ private:
         const uint64_t mixed = step.lags * 31 + step.advance * 127 + step.shape + (uint64_t{step.queueCalls} << 24);
         return mixed * 0x9E3779B97F4A7C15U >> (64 - kHashBits);
     }
-    void AddNew(const Step& step, uint64_t position);
 
     StepLog* log_ = nullptr;
     StepLog::Repeat* open_ = nullptr;

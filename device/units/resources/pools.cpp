@@ -31,9 +31,17 @@ QueueRecord& NewRecord(Core& core, Queue& handle, const QueueType& type, Site si
     record->type = type;
     record->forward = HandoverOf(type.source, type.destination, core.chip());
     record->active = space != Space::GM && core.Has(space);
+    record->queued.SetDepth(type.depth);
     record->handle = &handle;
     record->site = site;
     return *record;
+}
+
+void MakeUsable(const Core& core, QueueRecord& record)
+{
+    const auto [from, to] = record.forward;
+    record.usable = true;
+    record.ordinary = record.active && !record.type.plain && from != to && core.Has(from) && core.Has(to);
 }
 
 BufferKind KindOf(const QueueType& type) { return type.plain ? BufferKind::Plain : BufferKind::QueueSlot; }
@@ -236,7 +244,7 @@ void InitBuffers(Pool& pool, Queue& queue, QueueType type, Narrow<uint8_t> count
         if (tensor.buffer == 0) core.Unsupported(site, Text("more than ", Buffers::kLimit, " different buffers"));
         record.slots.emplace_back().tensor = tensor;
     }
-    record.usable = buffers != 0;
+    if (buffers != 0) MakeUsable(core, record);
 }
 
 void StartQueue(Queue& queue, QueueType type, Site site) { NewRecord(Core::Current(site), queue, type, site); }
@@ -254,7 +262,7 @@ void PlaceBuffer(const Pool& pool, Queue queue, uint32_t address, uint32_t bytes
     }
     QueueRecord& record = queues[queue.id];
     record.pool = &pool;
-    record.usable = true;
+    MakeUsable(core, record);
     const Position position = StorageOf(record.type);
     record.slots.emplace_back().tensor =
         PlaceTensor(core, position, KindOf(record.type), address, RoundUpToBlock(bytes), site);

@@ -1,4 +1,4 @@
-// The calls of TQue and TBuf.
+// The calls of TQue and TBuf, with all their checks. ordinary_calls.cpp takes those that need none.
 #include <algorithm>
 
 #include "machine/queue_events.h"
@@ -50,7 +50,7 @@ struct Found {
 // One call on one queue.
 class QueueCall {
 public:
-    [[gnu::always_inline]] QueueCall(Queue handle, const char* api, Site site)
+    QueueCall(Queue handle, const char* api, Site site)
         : core(Core::Current(site)),
           queues(core.State<Resources>().queues),
           queue(Open(handle, api, site)),
@@ -65,7 +65,7 @@ public:
     bool Exists(SlotId id) const { return id.index < queues[id.queue].slots.size(); }
 
     // A tensor knows its buffer, so the chip takes one from any queue.
-    [[gnu::always_inline]] Found Find(Local tensor) const
+    Found Find(Local tensor) const
     {
         uint32_t index = 0;
         for (Slot& slot : queue.slots) {
@@ -76,34 +76,28 @@ public:
         return {id, queues[id.queue], SlotAt(id)};
     }
 
-    [[gnu::always_inline]] Handover Path(Position source, Position destination) const
+    Handover Path(Position source, Position destination) const
     {
         return source == Position::MAX ? queue.forward : HandoverOf(source, destination, core.chip());
     }
 
-    [[gnu::always_inline]] void Raise(QueueEvent& event, Handover path) const
+    void Raise(QueueEvent& event, Handover path) const
     {
         if (!queue.active) return;
         if (path.from == path.to) return core.pipes.Barrier(path.from, site_);
         core.pipes.Raise(event, path.from, path.to, site_);
     }
 
-    [[gnu::always_inline]] void Await(QueueEvent& event) const
+    void Await(QueueEvent& event) const
     {
         if (event.raised) core.pipes.Await(event, site_);
     }
 
-    void Move(Slot& slot, SlotState state) const
-    {
-        slot.state = state;
-        slot.lastCall = site_;
-    }
-
-    [[gnu::always_inline]] Local Dequeue(Slot& slot, Handover path) const
+    Local Dequeue(Slot& slot, Handover path) const
     {
         if (!(slot.queuedWith == path)) ReportWrongEvent(core, slot, path, site_);
         Await(slot.filled);
-        Move(slot, SlotState::Dequeued);
+        slot.Become(SlotState::Dequeued, site_);
         return slot.tensor;
     }
 
@@ -112,7 +106,7 @@ public:
     QueueRecord& queue;
 
 private:
-    [[gnu::always_inline]] QueueRecord& Open(Queue handle, const char* api, Site site) const
+    QueueRecord& Open(Queue handle, const char* api, Site site) const
     {
         if (handle.id >= queues.size() || !queues[handle.id].usable) StopUnusable(core, api, site);
         return queues[handle.id];
@@ -124,31 +118,22 @@ private:
 };
 
 }  // namespace
-}  // namespace resources
 
-namespace rt {
-
-using namespace resources;
-
-Local AllocTensor(Queue queue, Site site)
+Local AllocAny(Queue queue, Site site)
 {
     const QueueCall call(queue, "AllocTensor", site);
     QueueRecord& record = call.queue;
-    const size_t count = record.slots.size();
-    for (size_t tried = 0; tried < count; tried++) {
+    for (size_t tried = 0; tried < record.slots.size(); tried++) {
         Slot& slot = record.slots[record.nextSlot];
-        if (++record.nextSlot == count) record.nextSlot = 0;
+        record.PassSlot();
         if (slot.state != SlotState::Free) continue;
-        Local tensor = slot.tensor;
-        tensor.lease = slot.tensor.lease = call.core.buffers[tensor.buffer].lease;
         call.Await(slot.freed);
-        call.Move(slot, SlotState::Allocated);
-        return tensor;
+        return slot.Allocate(call.core.buffers, site);
     }
     StopExhausted(call.core, record, site);
 }
 
-void FreeTensor(Queue queue, Local tensor, Site site)
+void FreeAny(Queue queue, Local tensor, Site site)
 {
     const QueueCall call(queue, "FreeTensor", site);
     const auto [id, owner, slot] = call.Find(tensor);
@@ -156,13 +141,16 @@ void FreeTensor(Queue queue, Local tensor, Site site)
     if (slot.state == SlotState::Free) return ReportState(call.core, "FreeTensor", owner, slot, site);
     if (!(owner.forward == call.queue.forward)) ReportWrongQueue(call.core, owner, call.queue, site);
     call.Raise(slot.freed, owner.forward.Reversed());
-    call.Move(slot, SlotState::Free);
-    Buffer& buffer = call.core.buffers[slot.tensor.buffer];
-    buffer.lease++;
-    buffer.freedAt = site;
+    slot.Free(call.core.buffers, site);
 }
 
-void EnQue(Queue queue, Local tensor, Position source, Position destination, Site site)
+}  // namespace resources
+
+namespace rt {
+
+using namespace resources;
+
+void EnQueVia(Queue queue, Local tensor, Position source, Position destination, Site site)
 {
     const QueueCall call(queue, "EnQue", site);
     const auto [id, owner, slot] = call.Find(tensor);
@@ -173,21 +161,21 @@ void EnQue(Queue queue, Local tensor, Position source, Position destination, Sit
     }
     QueueRecord& record = call.queue;
     if (record.type.depth != 0) {
-        if (record.queued.size() >= static_cast<size_t>(record.type.depth)) StopFull(call.core, record, site);
-        record.queued.push_back(id);
+        if (record.queued.Full()) StopFull(call.core, record, site);
+        record.queued.Push(id);
     }
     slot.queuedWith = call.Path(source, destination);
     call.Raise(slot.filled, slot.queuedWith);
-    call.Move(slot, SlotState::Queued);
+    slot.Become(SlotState::Queued, site);
 }
 
-Local DeQue(Queue queue, Position source, Position destination, Site site)
+Local DeQueVia(Queue queue, Position source, Position destination, Site site)
 {
     const QueueCall call(queue, "DeQue", site);
-    std::vector<SlotId>& queued = call.queue.queued;
-    if (queued.empty() || !call.Exists(queued.front())) StopEmpty(call.core, call.queue, site);
-    Slot& slot = call.SlotAt(queued.front());
-    queued.erase(queued.begin());
+    Waiting& queued = call.queue.queued;
+    if (queued.Count() == 0 || !call.Exists(queued.Oldest())) StopEmpty(call.core, call.queue, site);
+    Slot& slot = call.SlotAt(queued.Oldest());
+    queued.Pop();
     if (slot.state == SlotState::Free) ReportState(call.core, "DeQue", call.queue, slot, site);
     return call.Dequeue(slot, call.Path(source, destination));
 }
@@ -211,7 +199,7 @@ int32_t AskQueue(Queue queue, QueueFact fact, Site site)
 {
     if (queue.id == 0) return fact == QueueFact::Vacancies ? 1 : 0;
     const QueueRecord& record = QueueCall(queue, "A query", site).queue;
-    const auto queued = static_cast<int32_t>(record.queued.size());
+    const auto queued = static_cast<int32_t>(record.queued.Count());
     if (fact == QueueFact::Queued) return queued;
     if (fact == QueueFact::Vacancies) return record.type.depth - queued;
     const auto idle = [](const Slot& slot) { return slot.state == SlotState::Free; };

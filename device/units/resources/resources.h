@@ -31,6 +31,28 @@ struct alignas(128) Slot {  // A size that is a power of two makes indexing chea
     SlotState state = SlotState::Free;
     Handover queuedWith{};
     Site lastCall = Site::None();
+
+    void Become(SlotState next, Site call)
+    {
+        state = next;
+        lastCall = call;
+    }
+
+    Local Allocate(const Buffers& buffers, Site call)
+    {
+        Become(SlotState::Allocated, call);
+        Local leased = tensor;
+        leased.lease = tensor.lease = buffers[tensor.buffer].lease;
+        return leased;
+    }
+
+    void Free(Buffers& buffers, Site call)
+    {
+        Become(SlotState::Free, call);
+        Buffer& buffer = buffers[tensor.buffer];
+        buffer.lease++;
+        buffer.freedAt = call;
+    }
 };
 
 struct SlotId {
@@ -38,18 +60,58 @@ struct SlotId {
     uint32_t index;
 };
 
+// The buffers that wait in a queue, oldest first. A buffer of another queue may be among them.
+class Waiting {
+public:
+    void SetDepth(int32_t depth)
+    {
+        // Far more than a kernel may have buffers.
+        constexpr int32_t kDeepest = 1024;
+        depth_ = static_cast<uint32_t>(std::clamp(depth, 0, kDeepest));
+        ring_.resize(depth_);
+    }
+
+    uint32_t Count() const { return count_; }
+    bool Full() const { return count_ == depth_; }
+    SlotId Oldest() const { return ring_[first_]; }
+
+    void Push(SlotId id)
+    {
+        const uint32_t place = first_ + count_++;
+        ring_[place < depth_ ? place : place - depth_] = id;
+    }
+
+    void Pop()
+    {
+        count_--;
+        if (++first_ == depth_) first_ = 0;
+    }
+
+private:
+    uint32_t depth_ = 0;
+    uint32_t first_ = 0;
+    uint32_t count_ = 0;
+    std::vector<SlotId> ring_;
+};
+
 struct alignas(128) QueueRecord {
     QueueType type{};
     Handover forward{};
-    bool usable = false;   // It has buffers, and they fit
-    bool retired = false;  // Its pool has been reset
-    bool active = false;   // This core has its memory; the other kind of core keeps only the books
+    bool usable = false;    // It has buffers, and they fit
+    bool retired = false;   // Its pool has been reset
+    bool active = false;    // This core has its memory; the other kind of core keeps only the books
+    bool ordinary = false;  // A usable TQue whose events join two pipes of this core
     uint32_t nextSlot = 0;
     std::vector<Slot> slots;
-    std::vector<SlotId> queued;  // Oldest first; a buffer of another queue may be among them
+    Waiting queued;
     const Pool* pool = nullptr;
     const Queue* handle = nullptr;
     Site site = Site::None();
+
+    void PassSlot()
+    {
+        if (++nextSlot == slots.size()) nextSlot = 0;
+    }
 };
 
 // A line of the table of what fills a memory.
@@ -88,6 +150,10 @@ uint32_t FirstUnallocated(Core& core, Space space);
 
 // A buffer at an address of the kernel's own choice. Stops the core if it does not fit.
 Local PlaceTensor(Core& core, Position position, BufferKind kind, uint32_t address, uint64_t bytes, Site site);
+
+// AllocTensor and FreeTensor, whatever the state of the queue.
+Local AllocAny(Queue queue, Site site);
+void FreeAny(Queue queue, Local tensor, Site site);
 
 // Waits for the queue's freed buffers.
 void AwaitFreed(Core& core, QueueRecord& queue, Site site);

@@ -1,6 +1,6 @@
 // DataCopy in whole blocks: by a count of elements, or by DataCopyParams.
 #include "glasscore/abi/floats.h"
-#include "units/transfer/transfer.h"
+#include "units/transfer/recurring_copy.h"
 
 namespace glasscore {
 namespace {
@@ -61,9 +61,12 @@ uint16_t GmAlignment(const Transfer& transfer, const Endpoint& src)
     return static_cast<uint16_t>(withUb ? ElementBytes(src) : 1);
 }
 
-}  // namespace
+[[gnu::always_inline]] inline auto KeyOfCopy(const Endpoint& dst, const Endpoint& src, uint32_t count, Site site)
+{
+    return KeyOf("DataCopy", site, dst, src, uint64_t{count});
+}
 
-void rt::CopyCount(const Endpoint& dst, const Endpoint& src, uint32_t count, Site site)
+[[gnu::noinline]] void CopyCountAnew(const Endpoint& dst, const Endpoint& src, uint32_t count, Site site)
 {
     Transfer transfer("DataCopy", dst, src, site);
     if (!transfer.Runs()) return;
@@ -72,10 +75,20 @@ void rt::CopyCount(const Endpoint& dst, const Endpoint& src, uint32_t count, Sit
     if (bits % kBlockBits != 0) ReportTruncated(transfer, count, TypeOf(src));
     const uint64_t bytes = bits / kBlockBits * kBlockBytes;
     transfer.Move(Region::Run(AddressOf(dst), bytes), Region::Run(AddressOf(src), bytes), GmAlignment(transfer, src));
+    KeepCopy(KeyOfCopy(dst, src, count, site), transfer);
+}
+
+}  // namespace
+
+void rt::CopyCount(const Endpoint& dst, const Endpoint& src, uint32_t count, Site site)
+{
+    if (!CopyAgain(KeyOfCopy(dst, src, count, site), dst, src)) CopyCountAnew(dst, src, count, site);
 }
 
 void rt::CopyBlocks(const char* api, const Endpoint& dst, const Endpoint& src, const DataCopyParams& params, Site site)
 {
+    const auto key = KeyOf(api, site, dst, src, params.blockCount, params.blockLen, params.srcStride, params.dstStride);
+    if (CopyAgain(key, dst, src)) return;
     Transfer transfer(api, dst, src, site);
     if (!transfer.Runs()) return;
     const uint64_t unit = UnitBytes(transfer.To());
@@ -96,6 +109,7 @@ void rt::CopyBlocks(const char* api, const Endpoint& dst, const Endpoint& src, c
     transfer.op.repeats = static_cast<uint32_t>(bursts);
     transfer.Move(dstRegion, Region::Run(AddressOf(src), srcBytes).Repeat(bursts, srcStride),
                   GmAlignment(transfer, src));
+    KeepCopy(key, transfer);
 }
 
 }  // namespace glasscore

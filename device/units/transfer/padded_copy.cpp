@@ -1,5 +1,5 @@
 // DataCopyPad: rows of any length between GM and UB.
-#include "units/transfer/transfer.h"
+#include "units/transfer/recurring_copy.h"
 
 namespace glasscore {
 namespace {
@@ -74,6 +74,11 @@ void CopyIn(Transfer& transfer, Local dst, const Region& srcRegion, const DataCo
 void rt::CopyBytes(const char* api, const Endpoint& dst, const Endpoint& src, const DataCopyExtParams& params,
                    const DataCopyPadParams& padding, Site site)
 {
+    // With a value or pads, the call also sets or reads the pad register.
+    const bool unpadded = !padding.isPad && padding.leftPadding.given == 0 && padding.rightPadding.given == 0;
+    const auto key = KeyOf(api, site, dst, src, params.blockCount, uint64_t{params.blockLen},
+                           uint64_t{params.srcStride} << 32 | params.dstStride);
+    if (unpadded && CopyAgain(key, dst, src)) return;
     Transfer transfer(api, dst, src, site);
     if (!transfer.RequireGmAndUb(api)) return;
     const uint64_t rows = transfer.Take(params.blockCount, "blockCount", 0, kMaxBursts);
@@ -88,10 +93,14 @@ void rt::CopyBytes(const char* api, const Endpoint& dst, const Endpoint& src, co
     const auto rowsOf = [&](const Endpoint& end, uint64_t stride) {
         return Region::Run(AddressOf(end), rowBytes).Repeat(rows, stride);
     };
-    if (src.inGm) return CopyIn(transfer, dst.local, rowsOf(src, rowBytes + params.srcStride), params, padding);
-    // The chip also reads the rest of each row's last block, but drops it.
-    transfer.Move(rowsOf(dst, rowBytes + params.dstStride),
-                  rowsOf(src, RoundUpToBlock(rowBytes) + uint64_t{params.srcStride} * kBlockBytes));
+    if (src.inGm) {
+        CopyIn(transfer, dst.local, rowsOf(src, rowBytes + params.srcStride), params, padding);
+    } else {
+        // The chip also reads the rest of each row's last block, but drops it.
+        transfer.Move(rowsOf(dst, rowBytes + params.dstStride),
+                      rowsOf(src, RoundUpToBlock(rowBytes) + uint64_t{params.srcStride} * kBlockBytes));
+    }
+    if (unpadded) KeepCopy(key, transfer);
 }
 
 DataCopyExtParams rt::Widen(const DataCopyParams& params, Site site)

@@ -123,7 +123,7 @@ void Transfer::FindPath()
 
 bool Transfer::RequireGmAndUb(const char* form)
 {
-    if (runs_ && !(src_.inGm && to_ == Space::UB) && !(dst_.inGm && from_ == Space::UB)) {
+    if (runs_ && !JoinsGmAndUb()) {
         Refuse(Text(form, " works between GM and UB, not from ", from_, " to ", to_),
                "use DataCopy with a count or with DataCopyParams");
     }

@@ -36,6 +36,7 @@ public:
 
     Space From() const { return from_; }
     Space To() const { return to_; }
+    bool JoinsGmAndUb() const { return (src_.inGm && to_ == Space::UB) || (dst_.inGm && from_ == Space::UB); }
 
     // Reports `bad-parameter` unless the copy is between GM and UB. `form` names what needs that.
     bool RequireGmAndUb(const char* form);

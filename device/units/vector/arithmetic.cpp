@@ -134,29 +134,52 @@ VectorOp CheckShift(Core& core, const VectorCall& call, VectorOp op, DType type,
     return isSigned ? op : VectorOp::ShiftRight;
 }
 
-void Run(Core& core, VectorOp kind, const VectorCall& call, const VectorOperand& dst, const VectorOperand& src0,
-         TensorOrScalar src1)
+bool ComputesDirectly(DType to, DType from) { return to == from && from != DType::Half; }
+
+// Only for a counted call, which ignores the mask registers and the strides.
+[[gnu::always_inline]] inline auto KeyOfCounted(VectorOp kind, const VectorCall& call, const VectorOperand& dst,
+                                                const VectorOperand& src0, const VectorOperand* src1)
+{
+    return KeyOf(call.api, call.site, static_cast<uint64_t>(kind), static_cast<uint64_t>(call.mask), dst.tensor,
+                 src0.tensor, src1 != nullptr ? KeyWord(src1->tensor) : ~uint64_t{0});
+}
+
+[[gnu::noinline]] void RunAnew(Core& core, const Recipe& recipe, const VectorCall& call, const VectorOperand& dst,
+                               const VectorOperand& src0, const VectorOperand* src1)
 {
     const DType to = dst.tensor.type, from = src0.tensor.type;
-    const bool scalar = src1.tensor == nullptr, direct = to == from && from != DType::Half;
-    Recipe recipe{kind, KernelFor(kind, to == from ? from : DType::Float, scalar), src1.scalar, {}};
     if (recipe.kernel == nullptr) core.Unsupported(call.site, Text(call.api, " on ", from));
-    if (!direct) recipe.saturation = NumberModes::Of(core).saturation();
-
     Lanes lanes(core, call, std::max(BitsOf(to), BitsOf(from)));
     Op op = lanes.NewOp();
-    lanes.Add(op, "dst", Accumulates(kind) ? Access::Update : Access::Write, dst);
-    lanes.Add(op, scalar ? "src" : "src0", Access::Read, src0);
-    if (!scalar) lanes.Add(op, "src1", Access::Read, *src1.tensor);
+    lanes.Add(op, "dst", Accumulates(recipe.op) ? Access::Update : Access::Write, dst);
+    lanes.Add(op, src1 == nullptr ? "src" : "src0", Access::Read, src0);
+    if (src1 != nullptr) lanes.Add(op, "src1", Access::Read, *src1);
     op.lanewise = BitsOf(to) == BitsOf(from);
-    op.compute = direct ? ComputeDirectly : ComputeThroughFloats;
+    op.compute = ComputesDirectly(to, from) ? ComputeDirectly : ComputeThroughFloats;
     op.taint = TaintFor(recipe, to, from);
     op.parameters = &recipe;
-    if (CheckOverlaps(core, op, lanes, kind)) {
-        lanes.IssueInTurn(op);
-    } else {
-        core.Issue(op);
+    if (CheckOverlaps(core, op, lanes, recipe.op)) return lanes.IssueInTurn(op);
+    core.Issue(op);
+    if (call.form == MaskForm::Count) core.recurring.Keep(KeyOfCounted(recipe.op, call, dst, src0, src1), op);
+}
+
+[[gnu::always_inline]] inline void Run(Core& core, VectorOp kind, const VectorCall& call, const VectorOperand& dst,
+                                       const VectorOperand& src0, TensorOrScalar src1)
+{
+    const DType to = dst.tensor.type, from = src0.tensor.type;
+    Recipe recipe{kind, KernelFor(kind, to == from ? from : DType::Float, src1.tensor == nullptr), src1.scalar, {}};
+    if (!ComputesDirectly(to, from)) recipe.saturation = NumberModes::Of(core).saturation();
+
+    Op* const op =
+        call.form == MaskForm::Count ? core.recurring.Find(KeyOfCounted(kind, call, dst, src0, src1.tensor)) : nullptr;
+    if (op == nullptr || !core.buffers.Leases(dst.tensor) || !core.buffers.Leases(src0.tensor) ||
+        (src1.tensor != nullptr && !core.buffers.Leases(src1.tensor->tensor))) {
+        return RunAnew(core, recipe, call, dst, src0, src1.tensor);
     }
+    core.State<MaskRegisters>().Reset();
+    op->taint = TaintFor(recipe, to, from);
+    op->parameters = &recipe;
+    core.Reissue(*op);
 }
 
 // The support key for an op whose result has another type than its sources.
@@ -171,10 +194,12 @@ const char* ConvertingApi(VectorOp op, bool scalar)
     }
 }
 
-VectorOperand AsWords(VectorOperand operand)
+// And and Or count 16-bit lanes even when given 32-bit tensors.
+[[gnu::noinline]] void RunOnWords(Core& core, VectorOp kind, const VectorCall& call, VectorOperand dst,
+                                  VectorOperand src0, VectorOperand src1)
 {
-    operand.tensor.type = DType::UInt16;
-    return operand;
+    dst.tensor.type = src0.tensor.type = src1.tensor.type = DType::UInt16;
+    Run(core, kind, call, dst, src0, TensorOrScalar(src1));
 }
 
 }  // namespace
@@ -184,9 +209,7 @@ void rt::Arithmetic(VectorOp op, const VectorCall& call, const VectorOperand& ds
 {
     Core& core = Core::Current(call.site);
     if (!core.Has(Pipe::V)) return;
-    // These two count 16-bit lanes even when given 32-bit tensors.
-    if (op == VectorOp::And || op == VectorOp::Or)
-        return Run(core, op, call, AsWords(dst), AsWords(src0), AsWords(*src1.tensor));
+    if (op == VectorOp::And || op == VectorOp::Or) return RunOnWords(core, op, call, dst, src0, *src1.tensor);
     if (Shifts(op)) op = CheckShift(core, call, op, src0.tensor.type, src1.scalar);
     if (dst.tensor.type != src0.tensor.type)
         RequireConversion(core, call, ConvertingApi(op, src1.tensor == nullptr), src0.tensor.type, dst.tensor.type);

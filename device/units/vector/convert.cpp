@@ -8,8 +8,6 @@
 namespace glasscore {
 namespace {
 
-constexpr uint32_t kMagnitude = 0x7FFFFFFF;
-constexpr uint32_t kInfinity = 0x7F800000;
 constexpr uint16_t kHalfInfinity = 0x7C00;
 constexpr uint16_t kBFloat16Infinity = 0x7F80;
 constexpr uint16_t kNaN16 = 0x7FFF;

@@ -5,8 +5,6 @@
 namespace glasscore {
 namespace {
 
-constexpr uint32_t kMagnitude = 0x7FFFFFFF;
-constexpr uint32_t kInfinity = 0x7F800000;
 constexpr uint32_t kQuiet = 0x00400000;
 constexpr uint32_t kRebias = (127 - 15) << 23;
 
@@ -88,17 +86,6 @@ void BFloat16ToFloat(const uint16_t* from, float* to, size_t count)
 {
     Vectorized([=] {
         for (size_t i = 0; i < count; i++) to[i] = Reinterpret<float>(uint32_t{from[i]} << 16);
-    });
-}
-
-void FloatToBFloat16(const float* from, uint16_t* to, size_t count)
-{
-    Vectorized([=] {
-        for (size_t i = 0; i < count; i++) {
-            const auto bits = Reinterpret<uint32_t>(from[i]);
-            const uint32_t rounded = (bits & kMagnitude) > kInfinity ? bits | kQuiet : bits + 0x7FFF + (bits >> 16 & 1);
-            to[i] = static_cast<uint16_t>(rounded >> 16);
-        }
     });
 }
 

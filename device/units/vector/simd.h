@@ -8,6 +8,10 @@
 
 namespace glasscore {
 
+// Of a float's bits.
+constexpr uint32_t kMagnitude = 0x7FFFFFFF;
+constexpr uint32_t kInfinity = 0x7F800000;
+
 template <typename To, typename From>
 To Reinterpret(From value)
 {
@@ -24,7 +28,6 @@ inline float Canonical(float value) { return value != value ? Reinterpret<float>
 void HalfToFloat(const uint16_t* from, float* to, size_t count);
 void FloatToHalf(const float* from, uint16_t* to, size_t count);
 void BFloat16ToFloat(const uint16_t* from, float* to, size_t count);
-void FloatToBFloat16(const float* from, uint16_t* to, size_t count);
 
 // Rounds each float to the nearest half, in place.
 void RoundToHalf(float* values, size_t count);

@@ -54,9 +54,11 @@ GLASSCORE_EXPORT void PlaceBuffer(const Pool& pool, Queue queue, uint32_t addres
 
 GLASSCORE_EXPORT Local AllocTensor(Queue queue, Site site);
 GLASSCORE_EXPORT void FreeTensor(Queue queue, Local tensor, Site site);
+GLASSCORE_EXPORT void EnQue(Queue queue, Local tensor, Site site);
+GLASSCORE_EXPORT Local DeQue(Queue queue, Site site);
 // `source` and `destination` choose the event; MAX for the queue's own.
-GLASSCORE_EXPORT void EnQue(Queue queue, Local tensor, Position source, Position destination, Site site);
-GLASSCORE_EXPORT Local DeQue(Queue queue, Position source, Position destination, Site site);
+GLASSCORE_EXPORT void EnQueVia(Queue queue, Local tensor, Position source, Position destination, Site site);
+GLASSCORE_EXPORT Local DeQueVia(Queue queue, Position source, Position destination, Site site);
 GLASSCORE_EXPORT void DeQueInPlace(Queue queue, Local tensor, Site site);
 GLASSCORE_EXPORT void FreeAllEvents(Queue queue, Site site);
 GLASSCORE_EXPORT int32_t AskQueue(Queue queue, QueueFact fact, Site site);

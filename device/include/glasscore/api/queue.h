@@ -98,12 +98,13 @@ public:
     template <typename T>
     bool EnQue(const LocalTensor<T>& tensor, GLASSCORE_SITE)
     {
-        return EnQue<TPosition::MAX, TPosition::MAX>(tensor, site);
+        glasscore::rt::EnQue(this->queue_, tensor.Ref(), site);
+        return true;
     }
     template <TPosition srcUserPos, TPosition dstUserPos, typename T>
     bool EnQue(const LocalTensor<T>& tensor, GLASSCORE_SITE)
     {
-        glasscore::rt::EnQue(this->queue_, tensor.Ref(), srcUserPos, dstUserPos, site);
+        glasscore::rt::EnQueVia(this->queue_, tensor.Ref(), srcUserPos, dstUserPos, site);
         return true;
     }
 
@@ -116,7 +117,8 @@ public:
     LocalTensor<T> DeQue(GLASSCORE_SITE)
     {
         static_assert(depth != 0, "a queue of depth 0 works in place: call DeQue(tensor)");
-        return LocalTensor<T>(glasscore::rt::DeQue(this->queue_, srcUserPos, dstUserPos, site));
+        if constexpr (srcUserPos == TPosition::MAX) return LocalTensor<T>(glasscore::rt::DeQue(this->queue_, site));
+        return LocalTensor<T>(glasscore::rt::DeQueVia(this->queue_, srcUserPos, dstUserPos, site));
     }
     template <typename T>
     void DeQue(LocalTensor<T>& tensor, GLASSCORE_SITE)
