@@ -4,7 +4,6 @@ import contextlib
 import ctypes
 import faulthandler
 import fcntl
-import gc
 import math
 import os
 import pickle
@@ -18,6 +17,7 @@ from multiprocessing.connection import Connection, Pipe
 from typing import Any, NoReturn
 
 from glasscore.jobs.result import Result, findings_of
+from glasscore.runtime.forked_pages import leave_parents_heap
 from glasscore.runtime.process import die_with_parent, killed_by
 
 Work = Callable[[Any], Result]
@@ -112,7 +112,7 @@ class Worker:
                     os.dup2(self._output.fileno(), stream)
                 if faulthandler.is_enabled():  # pytest points it at a copy of the terminal's descriptor
                     faulthandler.enable(2)
-                gc.freeze()  # A collection would write to every page of the parent's objects, and so copy it
+                leave_parents_heap()
                 _serve(work, theirs)
             finally:
                 os._exit(1)

@@ -1,9 +1,10 @@
-"""Spares a forked process a page fault for each 4 KiB of a large output that it still shares with its parent.
+"""Spares a forked process the fault and the copy for each 4 KiB that it shares with its parent and then writes.
 
-Those faults cost more than the launch does, and every worker of a search would pay for them.
+For a large output they cost more than the launch does, and every worker of a search would pay for them.
 """
 
 import ctypes
+import gc
 import mmap
 import os
 
@@ -14,6 +15,13 @@ _FIRST_PROCESS = os.getpid()
 _libc = ctypes.CDLL(None)
 _libc.madvise.argtypes = ctypes.c_size_t, ctypes.c_size_t, ctypes.c_int
 _libc.mincore.argtypes = ctypes.c_size_t, ctypes.c_size_t, ctypes.c_char_p
+
+
+def leave_parents_heap() -> None:
+    """A collection would write to each of the parent's objects, and a new array to the pages that it freed."""
+    gc.freeze()
+    if hasattr(_libc, "malloc_trim"):
+        _libc.malloc_trim(0)
 
 
 def unshare(address: int, size: int) -> None:
