@@ -31,6 +31,6 @@ def to_mindspore(operator: "Operator", *, backward: "Operator | None" = None) ->
 
 def _adapter(framework: str) -> Callable[..., Any]:
     if find_spec(framework) is None:
-        raise ModuleNotFoundError(f"this needs {framework}: pip install 'glasscore[{framework}]'", name=framework)
+        raise ModuleNotFoundError(f"this needs {framework}: pip install {framework}", name=framework)
     adapt: Callable[..., Any] = import_module(f"glasscore.frameworks.{framework}_op").adapt
     return adapt

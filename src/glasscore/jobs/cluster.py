@@ -16,8 +16,8 @@ _idle: dict[str, list[Worker]] = {}  # In a Dask worker: the processes that each
 
 class ClusterPool(Pool):
     def __init__(self, work: Work, address: str, limit: float) -> None:
-        distributed = import_extra("distributed", "dask", "--scheduler")
-        self._work = pack(work, import_extra("cloudpickle", "dask", "--scheduler").dumps)
+        distributed = import_extra("distributed", "--scheduler")
+        self._work = pack(work, import_extra("cloudpickle", "--scheduler").dumps)
         self._address, self._limit = address, limit
         self._jobs: dict[Any, Any] = {}
         try:

@@ -6,9 +6,9 @@ from typing import Any
 from glasscore.findings import refusal
 
 
-def import_extra(module: str, extra: str, purpose: str) -> Any:
+def import_extra(module: str, purpose: str) -> Any:
     try:
         return import_module(module)
     except ImportError:
-        message, advice = f"{purpose} needs {module}, which is not installed", f"pip install 'glasscore[{extra}]'"
+        message, advice = f"{purpose} needs {module}, which is not installed", f"pip install {module}"
         raise refusal("environment", message, advice) from None

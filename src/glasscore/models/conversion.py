@@ -57,8 +57,8 @@ def _read(path: Path, framework: str) -> ForeignGraph:
     try:
         reader = import_module(f"glasscore.models.importers.{extra}_file")
     except ModuleNotFoundError as error:
-        message = f"reading a {framework} model needs the Python package {error.name}"
-        raise fault("environment", message, f"pip install 'glasscore[{extra}]'") from None
+        message = f"reading this {framework} model needs the Python package {error.name}"
+        raise fault("environment", message, f"pip install {extra}") from None
     graph: ForeignGraph = reader.read(path)
     return graph
 

@@ -73,7 +73,7 @@ class Guided(Grid):
     def __init__(self, space: SearchSpace, budget: int, seed: int) -> None:
         super().__init__(space)
         self.budget = min(budget, self.budget)
-        self._optuna = optuna = import_extra("optuna", "tune", f"a search among {len(space.points):,} candidates")
+        self._optuna = optuna = import_extra("optuna", f"a search among {len(space.points):,} candidates")
         self._places = np.array(space.points)
         self._ranges = {
             name: optuna.distributions.IntDistribution(0, len(values) - 1) for name, values in space.parameters.items()
