@@ -22,18 +22,38 @@ namespace {
 
 constexpr size_t kLine = 64;
 
-template <bool kIntoStream>
-void CopyLines(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead)
+using HalfLine = uint8_t __attribute__((vector_size(kLine / 2), aligned(1)));
+
+[[gnu::always_inline]] inline void CopyLine(uint8_t* to, const uint8_t* from)
 {
-    if (bytes < kLine) return static_cast<void>(std::memcpy(to, from, bytes));
+    reinterpret_cast<HalfLine*>(to)[0] = reinterpret_cast<const HalfLine*>(from)[0];
+    reinterpret_cast<HalfLine*>(to)[1] = reinterpret_cast<const HalfLine*>(from)[1];
+}
+
+// Several parts at once keep more requests to memory in flight than any prefetch does.
+void CopyInParts(uint8_t* to, const uint8_t* from, size_t bytes)
+{
+    constexpr size_t kParts = 4;
+    const size_t part = bytes / (kParts * kLine) * kLine;
     Vectorized([=] {
-        using Half = uint8_t __attribute__((vector_size(kLine / 2), aligned(1)));
+        for (size_t at = 0; at < part; at += kLine) {
+#pragma GCC unroll 4
+            for (size_t i = 0; i < kParts; i++) CopyLine(to + i * part + at, from + i * part + at);
+        }
+    });
+    std::memcpy(to + kParts * part, from + kParts * part, bytes - kParts * part);
+}
+
+// `soon` is the start of as many bytes that will be needed next.
+void CopyLines(uint8_t* to, const uint8_t* from, size_t bytes, const uint8_t* soon)
+{
+    constexpr size_t kLongCopy = 8192;
+    if (bytes < kLine) return static_cast<void>(std::memcpy(to, from, bytes));
+    if (bytes >= kLongCopy) return CopyInParts(to, from, bytes);
+    Vectorized([=] {
         const auto copy = [=](size_t at) {
-            __builtin_prefetch((kIntoStream ? to : from) + at + ahead);
-            const auto* source = reinterpret_cast<const Half*>(from + at);
-            auto* target = reinterpret_cast<Half*>(to + at);
-            target[0] = source[0];
-            target[1] = source[1];
+            __builtin_prefetch(soon + at);
+            CopyLine(to + at, from + at);
         };
         for (size_t at = 0; at + kLine < bytes; at += kLine) copy(at);
         copy(bytes - kLine);
@@ -44,11 +64,8 @@ void CopyLines(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead)
 
 void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead)
 {
-    CopyLines<false>(to, from, bytes, ahead);
+    CopyLines(to, from, bytes, from + ahead);
 }
-void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead)
-{
-    CopyLines<true>(to, from, bytes, ahead);
-}
+void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes) { CopyLines(to, from, bytes, to + kLookAhead); }
 
 }  // namespace glasscore

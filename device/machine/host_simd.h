@@ -39,6 +39,6 @@ auto Vectorized(Loop loop)
 // `ahead` says how far on in the stream the bytes lie that will soon be needed.
 constexpr size_t kLookAhead = 2048;
 void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead = kLookAhead);
-void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead = kLookAhead);
+void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes);
 
 }  // namespace glasscore

@@ -77,6 +77,9 @@ void GlobalHistory::Access(Core& core, const Precedence& order, const Operand& o
     entry.access = {operand.allocation, use, op.pipe, op.call, op.tick, epoch, AddsFloats(op, operand)};
     entry.end = operand.end;
     entry.region.CopyFrom(operand.region);
+    // The oldest entry has left the host's nearest cache by now.
+    __builtin_prefetch(&ring.entries[ring.added % kKept]);
+    __builtin_prefetch(&ring.entries[ring.added % kKept].region.pieces);
 }
 
 uint32_t GlobalHistory::CopyInFlight(const Precedence& order, const Allocation& allocation, ByteRange range)

@@ -26,7 +26,7 @@ private:
     static constexpr uint32_t kKept = 256;
     static constexpr uint32_t kPrivate = ~0U;  // For an epoch: the access is not compared with other cores
 
-    struct Entry {
+    struct alignas(64) Entry {
         FootprintAccess access;
         uint64_t end;
         Region region;

@@ -23,7 +23,7 @@ CoreReplay::CoreReplay(const Costs& costs, const StepLog& log, uint32_t core, do
                        Signals* signals, ReplayListener* listener)
     : costs_(costs),
       log_(log),
-      reader_(log),
+      reader_(log, /*grows=*/signals == nullptr),
       core_(core),
       memory_(memory),
       signals_(signals),

@@ -54,7 +54,7 @@ private:
 
 class CoreReplay {
 public:
-    // Without `signals` the core is alone, and waits for no other.
+    // Without `signals` the core is alone and still running: it waits for no other, and its log grows.
     CoreReplay(const Costs& costs, const StepLog& log, uint32_t core, double start, MemorySystem& memory,
                Signals* signals, ReplayListener* listener);
 

@@ -27,7 +27,7 @@ constexpr std::array<PipeKey, kPipeCount> kPipeKeys{{{"scalar", Pipe::S, true, t
                                                      {"fixpipe", Pipe::FIX, true, false}}};
 
 // L2 as the last launch left it.
-struct WarmL2 {
+struct KeptL2 {
     std::mutex mutex;
     std::unique_ptr<L2Cache> cache;
 };
@@ -47,7 +47,7 @@ public:
     void OnEnd(LaunchResult& result) override
     {
         if (!result.complete) return;
-        const LaunchTimes times = logs_.cold ? ReplayCold(result) : ReplayWarm(result);
+        const LaunchTimes times = ReplayOnKept(result);
         result.microseconds = times.cycles / costs_.cyclesPerMicrosecond;
         const bool cut =
             std::any_of(logs_.cores.begin(), logs_.cores.end(), [](auto& log) { return log.dropped != 0; });
@@ -67,20 +67,19 @@ private:
         return times;
     }
 
-    LaunchTimes ReplayCold(LaunchResult& result) const
+    LaunchTimes ReplayOnKept(LaunchResult& result)
     {
-        L2Cache l2(costs_.l2Bytes);
-        return ReplayOn(l2, result);
-    }
-
-    LaunchTimes ReplayWarm(LaunchResult& result)
-    {
-        static auto& warm = *new WarmL2;
-        const std::lock_guard lock(warm.mutex);
-        logs_.cold = !warm.cache || !warm.cache->Holds(costs_.l2Bytes);
-        if (logs_.cold) warm.cache = std::make_unique<L2Cache>(costs_.l2Bytes);
-        warm.cache->Tidy();
-        return ReplayOn(*warm.cache, result);
+        // Launches that empty L2 leave that of the others alone.
+        static auto& both = *new std::array<KeptL2, 2>;
+        KeptL2& kept = both[logs_.cold ? 0 : 1];
+        const std::lock_guard lock(kept.mutex);
+        if (!kept.cache || !kept.cache->Holds(costs_.l2Bytes)) {
+            kept.cache = std::make_unique<L2Cache>(costs_.l2Bytes);
+            logs_.cold = true;
+        }
+        kept.cache->Tidy();
+        if (logs_.cold) kept.cache->Empty();
+        return ReplayOn(*kept.cache, result);
     }
 
     // Each pipe's busy time, averaged over the physical cores that have it.

@@ -59,6 +59,17 @@ void L2Cache::Fill(Outcome& outcome, bool dirty)
         outcome.writtenBack += dirty_.front().lines;
 }
 
+void L2Cache::Empty()
+{
+    dirty_.clear();
+    // Long before the count of fills wraps, which would make old stamps look new.
+    if (fills_ > UINT32_MAX / 4) {
+        known_.clear();
+        fills_ = 0;
+    }
+    fills_ += capacity_;
+}
+
 void L2Cache::Tidy()
 {
     constexpr size_t kMaxKnown = 4096;

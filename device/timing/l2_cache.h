@@ -32,12 +32,12 @@ public:
     // Valid until the next Tidy.
     Stamps StampsOf(const Allocation& allocation);
 
-    // The transfer starts `offset` bytes into its allocation.
-    [[gnu::always_inline]] Outcome Touch(Stamps stamps, const Shape& shape, uint64_t offset)
+    // The transfer starts `offset` bytes into its allocation. If it has one row, it may be made several `times` on end.
+    [[gnu::always_inline]] Outcome Touch(Stamps stamps, const Shape& shape, uint64_t offset, uint64_t times = 1)
     {
         Outcome outcome;
         if (shape.rows == 1) {
-            TouchRun(stamps, offset, std::min(offset + shape.bytes, shape.allocation->bytes), outcome);
+            TouchRun(stamps, offset, std::min(offset + times * shape.bytes, shape.allocation->bytes), outcome);
         } else {
             TouchRows(stamps, shape, offset, outcome);
         }
@@ -45,13 +45,8 @@ public:
         return outcome;
     }
 
-    // For several transfers of one row, which together cover these offsets.
-    void TouchStretch(Stamps stamps, const Shape& shape, ByteRange stretch)
-    {
-        Outcome outcome;
-        TouchRun(stamps, stretch.begin, std::min(stretch.end, shape.allocation->bytes), outcome);
-        if (outcome.missed != 0) Fill(outcome, shape.writes);
-    }
+    // Makes every line miss. The stamps keep their memory, since fresh pages would cost more than a replay.
+    void Empty();
 
     // Forgets the allocations that have no line left in the cache. For use between launches.
     void Tidy();
@@ -79,6 +74,9 @@ private:
         if (begin >= end) return;
         const uint32_t now = fills_, capacity = capacity_;
         const uint64_t first = begin / kLineBytes, last = (end - 1) / kLineBytes;
+        // The cores stream through more arrays at once than the host can follow.
+        __builtin_prefetch(stamps + last + 16);
+        __builtin_prefetch(stamps + last + 32);
         uint32_t missed = 0;
         for (uint64_t line = first; line <= last; line++) {
             missed += now - stamps[line] >= capacity ? 1 : 0;

@@ -1,14 +1,11 @@
 // The part of CoreReplay that lets a sample of a long loop stand in for more of it.
-#include <utility>
-
 #include "timing/core_replay.h"
 
 namespace glasscore::timing {
 namespace {
 
 constexpr double kLeastTurns = 16, kSkippedPerSampled = 15;
-// Small transfers that follow one another in GM reach L2 together, up to this much.
-constexpr uint64_t kStretchBytes = 16 << 10;
+constexpr uint64_t kStretchBytes = 8 << 10;
 
 }  // namespace
 
@@ -37,30 +34,23 @@ void CoreReplay::TouchL2(uint64_t turns)
         const Step& step = reader_.Earlier((reader_.Period() - i) % reader_.Period());
         if (log_.shapes[step.shape].kind == Kind::Transfer) transfers.push_back(step);
     }
+    // If each transfer goes on where the last of its shape ended, several turns make one long transfer.
+    uint64_t together = turns;
+    for (const Step& step : transfers) {
+        const Shape& shape = log_.shapes[step.shape];
+        const bool goesOn = shape.rows == 1 && step.advance == static_cast<int64_t>(shape.bytes);
+        together = std::min(together, goesOn ? std::max<uint64_t>(kStretchBytes / shape.bytes, 1) : 1);
+    }
     L2Cache& l2 = memory_.l2();
-    std::vector<ByteRange> stretches(cursors_.size());  // By shape: bytes that it has been through, unseen by L2
-    const auto touch = [&](uint32_t shape) {
-        l2.TouchStretch(cursors_[shape].stamps, log_.shapes[shape], std::exchange(stretches[shape], {}));
-    };
-    for (uint64_t turn = 0; turn < turns; turn++) {
+    for (uint64_t done = 0; done < turns; done += together) {
+        const uint64_t count = std::min(together, turns - done);
         for (const Step& step : transfers) {
             const Shape& shape = log_.shapes[step.shape];
             Cursor& cursor = cursors_[step.shape];
-            cursor.offset += step.advance;
-            if (shape.bypassesL2) continue;
-            if (shape.rows != 1) {
-                l2.Touch(cursor.stamps, shape, cursor.offset);
-                continue;
-            }
-            ByteRange& stretch = stretches[step.shape];
-            if (stretch.end != cursor.offset || stretch.Bytes() >= kStretchBytes) {
-                touch(step.shape);
-                stretch.begin = cursor.offset;
-            }
-            stretch.end = cursor.offset + shape.bytes;
+            if (!shape.bypassesL2) l2.Touch(cursor.stamps, shape, cursor.offset + step.advance, count);
+            cursor.offset += count * step.advance;
         }
     }
-    for (const Step& step : transfers) touch(step.shape);
 }
 
 void CoreReplay::Skip(double cycles)

@@ -19,6 +19,7 @@ void StepWriter::AddNew(const Step& step)
     if (distance != 0 && distance < StepLog::kWindow && window_[(position - distance) % StepLog::kWindow] == step) {
         open_ = &log_->repeats.emplace_back(StepLog::Repeat{literals_, 1, distance});
         literals_ = 0;
+        log_->farthest = std::max(log_->farthest, distance);
     } else {
         open_ = nullptr;
         log_->steps.push_back(step);
@@ -29,9 +30,8 @@ void StepWriter::AddNew(const Step& step)
 
 const Step& StepReader::NextAfterRun()
 {
-    // Most logs are short, and get a window to match.
-    while (window_.size() < std::min<uint64_t>(log_.length, StepLog::kWindow))
-        window_.resize(std::max<size_t>(2 * window_.size(), 1));
+    const uint64_t reach = grows_ ? std::min<uint64_t>(log_.length, StepLog::kWindow) : log_.farthest + 1;
+    while (window_.size() < reach) window_.resize(std::max<size_t>(2 * window_.size(), 1));
     mask_ = window_.size() - 1;
 
     // The last repeat stays current, since it may yet grow.

@@ -55,8 +55,9 @@ struct Step {
 
     bool operator==(const Step& other) const
     {
-        return shape == other.shape && queueCalls == other.queueCalls && flagCalls == other.flagCalls &&
-               lags == other.lags && advance == other.advance;
+        // Not with &&, which g++ turns into one wide load that stalls behind the narrow stores.
+        const uint32_t head = (shape ^ other.shape) | (queueCalls ^ other.queueCalls) | (flagCalls ^ other.flagCalls);
+        return head == 0 && lags == other.lags && advance == other.advance;
     }
 };
 
@@ -82,8 +83,9 @@ struct StepLog {
     std::vector<Repeat> repeats;
     std::vector<Clock> releases;
     std::vector<Need> needs;
-    uint64_t length = 0;   // Steps that the log stands for
-    uint64_t dropped = 0;  // Steps that came after it was full
+    uint64_t length = 0;    // Steps that the log stands for
+    uint32_t farthest = 0;  // The longest distance of a repeat
+    uint64_t dropped = 0;   // Steps that came after it was full
 
     // What did not fit is taken to be like what did, so times grow by this factor.
     double Stretch() const { return dropped == 0 ? 1 : 1 + static_cast<double>(dropped) / static_cast<double>(length); }
@@ -136,10 +138,10 @@ private:
     std::array<Step, StepLog::kWindow> window_;
 };
 
-// The log may still grow while it is read.
 class StepReader {
 public:
-    explicit StepReader(const StepLog& log) : log_(log) {}
+    // A log that `grows` while it is read needs a wider window.
+    explicit StepReader(const StepLog& log, bool grows = false) : log_(log), grows_(grows) {}
 
     bool Done() const { return position_ + skipped_ == log_.length; }
 
@@ -157,8 +159,12 @@ public:
     uint64_t LoopStart() const { return runStart_; }
     uint64_t Period() const { return distance_; }
     const Step& Earlier(uint64_t back) const { return window_[(position_ - 1 - back) & mask_]; }
-    // Enough must remain to fill the window for what follows.
-    uint64_t SpareTurns() const { return left_ > StepLog::kWindow ? (left_ - StepLog::kWindow) / distance_ : 0; }
+    // None of a short loop. Enough must remain to fill the window for what follows, and to show how the loop ends.
+    uint64_t SpareTurns() const
+    {
+        constexpr uint32_t kLastSteps = 512;
+        return left_ > StepLog::kWindow ? (left_ - std::max(log_.farthest, kLastSteps)) / distance_ : 0;
+    }
 
     void SkipTurns(uint64_t turns)
     {
@@ -170,6 +176,7 @@ private:
     const Step& NextAfterRun();
 
     const StepLog& log_;
+    bool grows_;
     uint64_t position_ = 0;
     uint64_t left_ = 0;  // Of the run of repeated steps that is being read
     uint64_t distance_ = 0;
