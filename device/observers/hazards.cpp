@@ -1,6 +1,7 @@
 #include "observers/hazards.h"
 
 #include "machine/allocation.h"
+#include "observers/uninlined_work.h"
 
 namespace glasscore {
 namespace {
@@ -16,15 +17,21 @@ bool CompilerCouldOrder(Pipe first, Pipe second)
     return (first == Pipe::S || second == Pipe::S) && OnVectorCore(first) && OnVectorCore(second);
 }
 
+bool BeyondAutoSync(Core& core, const EarlierAccess& earlier)
+{
+    const UninlinedWork* const uninlined = core.StateIfMade<UninlinedWork>();
+    return uninlined != nullptr && uninlined->Concerns(earlier.pipe, earlier.tick);
+}
+
 std::string FixFor(const Core& core, Pipe from, Pipe to)
 {
     std::string fix = from == to ? Text("add `PipeBarrier<PIPE_", to, ">();` between the two")
                                  : Text("add `SetFlag<HardEvent::", EventName(from, to),
                                         ">(id);` after the first and `WaitFlag<HardEvent::", EventName(from, to),
                                         ">(id);` before the second");
-    if (CompilerCouldOrder(from, to) && core.Identity().kind != CoreKind::Cube)
-        return fix + ", or build with auto-sync on";
-    return fix;
+    if (!CompilerCouldOrder(from, to) || core.Identity().kind == CoreKind::Cube) return fix;
+    return fix + (core.AutoSyncs() ? ", or make the function `inline`: auto-sync leaves out one that is `noinline`"
+                                   : ", or build with auto-sync on");
 }
 
 // What the queue's own events do order, since users take them to cover everything.
@@ -51,7 +58,7 @@ void Precedence::Conflict(const Operand& operand, const EarlierAccess& earlier, 
     const bool interlocked = (op_.interlocks & PipeBit(earlier.pipe)) != 0;
     if (interlocked && earlier.pipe == op_.pipe) return;
     if (interlocked) return core_.pipes.Interlock(earlier.pipe, earlier.tick, op_.pipe, op_.site);
-    if (core_.AutoSyncs() && CompilerCouldOrder(earlier.pipe, op_.pipe))
+    if (core_.AutoSyncs() && CompilerCouldOrder(earlier.pipe, op_.pipe) && !BeyondAutoSync(core_, earlier))
         return core_.pipes.AutoSync(earlier.pipe, op_.pipe, op_.site);
     if (core_.Checks() && !core_.pipes.Stalled(op_.pipe)) Report(operand, earlier, bytes);
 }

@@ -5,6 +5,7 @@ to it, and no path leads from the end of one to the start of the other.
 """
 
 from enum import IntEnum
+from functools import lru_cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -40,6 +41,7 @@ class Step(NamedTuple):
         return PIPE_OF.get(self.kind, S if self.pipe == ALL else self.pipe)
 
 
+@lru_cache(maxsize=1024)
 def uses_of(step):
     """What the step does to each byte."""
 
@@ -70,7 +72,16 @@ def uses_of(step):
     return {}
 
 
-def finished_before(program):
+def conflict(first, second):
+    return any(first[byte] == "write" or first[byte] != second[byte] for byte in first.keys() & second.keys())
+
+
+def compiler_orders(first, second):
+    pipes = {first.runs_on, second.runs_on}
+    return pipes == {V} or (S in pipes and len(pipes) == 2)
+
+
+def finished_before(program, uses, auto_sync):
     """For each step, the accesses that have ended when it starts. A wait comes after its sets in `program`."""
     at_start, at_end = [], []
     for index, step in enumerate(program):
@@ -78,7 +89,7 @@ def finished_before(program):
         on_pipe = [i for i in own if program[i].runs_on == step.runs_on]
         on_scalar = [i for i in own if program[i].runs_on == S]
         # A pipe starts its steps in order, and nothing is issued while the scalar pipe waits.
-        started = on_pipe + [i for i in on_scalar if program[i].kind in (Kind.WAIT, Kind.BARRIER, Kind.AWAIT)]
+        started = on_pipe + [i for i in on_scalar if program[i].kind not in (Kind.SET, Kind.SIGNAL)]
         ended = []
         if step.kind == Kind.BARRIER:
             ended = [i for i in (own if step.pipe == ALL else on_pipe) if program[i].is_access]
@@ -87,18 +98,21 @@ def finished_before(program):
         elif step.kind == Kind.AWAIT:
             ended = [i for i in range(index) if program[i].kind == Kind.SIGNAL]
         at_start.append(set().union(*(at_start[i] for i in started), *(at_end[i] for i in ended)))
+        if auto_sync:
+            # The compiler makes the step wait for all that has been given to each pipe that it depends on.
+            unordered = [i for i in own if i not in at_start[index] and conflict(uses[i], uses[index])]
+            pipes = {program[i].runs_on for i in unordered if compiler_orders(program[i], step)}
+            at_start[index].update(*(at_end[i] for i in own if program[i].is_access and program[i].runs_on in pipes))
         # A set does not hold its pipe up, but fires only after the pipe's earlier work.
         awaited = {Kind.SET: on_pipe, Kind.SIGNAL: on_pipe + on_scalar}.get(step.kind, [])
         at_end.append(at_start[index] | {index} | {i for i in awaited if program[i].is_access})
     return at_start
 
 
-def races_of(program, in_order_pipes):
+def races_of(program, in_order_pipes, auto_sync=False):
     """Pairs of indices, the lower first."""
-    before, uses = finished_before(program), [uses_of(step) for step in program]
-
-    def conflict(first, second):
-        return any(first[byte] == "write" or first[byte] != second[byte] for byte in first.keys() & second.keys())
+    uses = [uses_of(step) for step in program]
+    before = finished_before(program, uses, auto_sync)
 
     def in_order(first, second):
         return first.core == second.core and first.runs_on == second.runs_on and first.runs_on in in_order_pipes

@@ -318,3 +318,34 @@ __global__ __aicore__ void barrier_on_scalar_pipe(GM_ADDR, GM_ADDR, bool fixed)
 {
     pipe_barrier(fixed ? PIPE_ALL : PIPE_S);  // <- barrier_on_scalar_pipe
 }
+
+__attribute__((noinline)) __aicore__ float FirstOf(const LocalTensor<float>& tile)
+{
+    return tile.GetValue(0);  // <- scalar_in_uninlined_function
+}
+
+__aicore__ __attribute__((noinline)) void FillApart(const LocalTensor<float>& tile);
+
+__aicore__ void FillApart(const LocalTensor<float>& tile)
+{
+    Duplicate(tile, 1.0f, TILE);  // <- vector_after_uninlined_function
+}
+
+__global__ __aicore__ void scalar_in_uninlined_function(GM_ADDR x, GM_ADDR y, bool fixed)
+{
+    Bench t(x, y);
+    Duplicate(t.a, 1.0f, TILE);  // <- scalar_in_uninlined_function
+    if (fixed) Order<HardEvent::V_S>();
+    t.b.SetValue(0, FirstOf(t.a));
+    // Outside the function, auto-sync works as ever.
+    Abs(t.a[TILE], t.b, 1);
+}
+
+__global__ __aicore__ void vector_after_uninlined_function(GM_ADDR x, GM_ADDR y, bool fixed)
+{
+    Bench t(x, y);
+    FillApart(t.a);
+    if (fixed) PipeBarrier<PIPE_V>();
+    Abs(t.b, t.a, TILE);  // <- vector_after_uninlined_function
+    Abs(t.b, t.b, TILE);
+}

@@ -72,7 +72,7 @@ def reported_races(kernel, steps):
     }
 
 
-@pytest.mark.parametrize(
+on_each_machine = pytest.mark.parametrize(
     ("soc", "in_order_pipes", "kinds", "cores"),
     [
         pytest.param("Ascend910B1", {S}, LOCAL, 1, id="local"),
@@ -82,6 +82,9 @@ def reported_races(kernel, steps):
         pytest.param("Ascend910B1", {S}, GLOBAL, 4, id="four-cores"),
     ],
 )
+
+
+@on_each_machine
 @settings(max_examples=40)
 @given(random=st.randoms(use_true_random=True))
 def test_races_agree_with_the_oracle(soc, in_order_pipes, kinds, cores, random):
@@ -103,3 +106,16 @@ def test_races_agree_with_the_oracle(soc, in_order_pipes, kinds, cores, random):
                 del steps[random.choice(race)]
         races = {race for race in races if steps.keys() >= set(race)}
     assert not races, f"missed: {[(program[i], program[j]) for i, j in races]}"
+
+
+@on_each_machine
+@settings(max_examples=8)
+@given(random=st.randoms(use_true_random=True))
+def test_races_agree_with_the_oracle_under_auto_sync(soc, in_order_pipes, kinds, cores, random):
+    """Taking a step out also takes its automatic waits out, so the oracle is asked again each time."""
+    kernel = compile_kernels(SOURCE, soc, auto_sync=True, strict=False).interpret[cores]
+    program = random_program(random, kinds, cores)
+    while races := races_of(program, in_order_pipes, auto_sync=True):
+        assert reported_races(kernel, program), f"missed: {[(program[i], program[j]) for i, j in races]}"
+        del program[random.choice(random.choice(sorted(races)))]
+    assert not reported_races(kernel, program), "a false alarm"

@@ -63,6 +63,11 @@ def test_vector_calls_need_a_barrier_unless_the_compiler_or_the_chip_orders_them
     assert COUPLED.run("vector_chain", fixed=False) == []
 
 
+@pytest.mark.parametrize("kernel", ["scalar_in_uninlined_function", "vector_after_uninlined_function"])
+def test_auto_sync_leaves_out_a_function_that_is_not_inlined(kernel):
+    AUTOMATIC.check(Fault(kernel, "pipe-race", "make the function `inline`"))
+
+
 def test_a_copy_within_local_memory_runs_on_the_vector_pipe():
     AUTOMATIC.check(Fault("local_copy_is_vector_work", "pipe-race", "MTE2_V"))
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "glasscore/abi/core.h"
+#include "glasscore/abi/inlining.h"
 #include "glasscore/launch.h"
 #include "glasscore/qualifiers.h"
 #include "glasscore/support.h"

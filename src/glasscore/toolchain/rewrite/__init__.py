@@ -52,6 +52,7 @@ def rewrite(each: Pass, unit: str, options: BuildOptions, *, for_clang: bool) ->
     dialect.offer_builtin_functions(editor, outline)
     dialect.redirect_printf(editor, outline)
     dialect.check_assembly(editor, outline)
+    dialect.mark_uninlined_functions(editor, outline)
     if options.launch_functions:
         launch_functions.accept_any_pointers(editor, outline)
     kernels.rewrite_launches(editor)

@@ -6,7 +6,7 @@ from glasscore.toolchain.analysis.tasks import Core, needs_constant_core_type
 from glasscore.toolchain.options import refusal
 from glasscore.toolchain.syntax.declarations import is_cast, space_aliases
 from glasscore.toolchain.syntax.editor import Editor
-from glasscore.toolchain.syntax.outline import Outline
+from glasscore.toolchain.syntax.outline import Function, Outline
 from glasscore.toolchain.syntax.tokens import BEFORE_EXPRESSION, ON_CHIP_SPACES, QUALIFIERS, Tokens
 
 _BUILTIN_FUNCTIONS = ("min", "max", "abs", "sqrt")
@@ -156,3 +156,17 @@ def defer_member_values(editor: Editor, outline: Outline) -> None:
         for at in tokens.find("this", first, function.body.stop) if first else ():
             if words[at + 1] == "->" and words[at + 3] in (",", ")", "+", "-", "*", "/", "%"):
                 editor.replace(at, " ::glasscore::Dependent(this)")
+
+
+def mark_uninlined_functions(editor: Editor, outline: Outline) -> None:
+    """Auto-sync does not reach into them, so the core must know when it is in one."""
+
+    def says_noinline(function: Function) -> bool:
+        head = outline.tokens.words[function.start : function.body.start or function.end]
+        return not {"noinline", "__noinline__"}.isdisjoint(head)
+
+    declared = {(each.owner, each.name) for each in outline.functions if not each.is_definition and says_noinline(each)}
+    for function in outline.device_functions:
+        uninlined = says_noinline(function) or (function.owner, function.name) in declared
+        if uninlined and not function.is_kernel and not function.head & {"constexpr", "consteval"}:
+            editor.append(function.body.start - 1, "const ::glasscore::UninlinedScope glasscoreUninlined;")
