@@ -20,7 +20,6 @@ namespace {
 
 constexpr const char* kSettingsVariable = "GLASSCORE_SETTINGS";
 constexpr const char* kCompanionVariable = "GLASSCORE_COMPANION";
-constexpr int kRejected = 2;
 
 struct NotedBuild {
     std::string chip;

@@ -12,6 +12,10 @@
 
 namespace glasscore {
 
+// Exit statuses, as of `glasscore run`.
+constexpr int kFailed = 1;
+constexpr int kRejected = 2;
+
 class Companion {
 public:
     // Whether the environment names a run or a companion.

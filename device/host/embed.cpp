@@ -6,6 +6,7 @@
 
 #include "host/borrowed_arguments.h"
 #include "host/launches.h"
+#include "machine/json_list.h"
 #include "machine/text.h"
 
 using namespace glasscore;
@@ -34,14 +35,6 @@ auto OrNull(Action action) -> decltype(action())
 }
 
 const char* Keep(std::string result) { return (lastResult = std::move(result)).c_str(); }
-
-template <typename Items, typename ToJson>
-std::string JsonList(const Items& items, ToJson toJson)
-{
-    std::string json;
-    for (const auto& item : items) json += (json.empty() ? "" : ", ") + toJson(item);
-    return "[" + json + "]";
-}
 
 std::string ParameterJson(const NamedParameter& parameter)
 {

@@ -13,9 +13,6 @@
 namespace glasscore {
 namespace {
 
-constexpr int kFailed = 1;
-constexpr int kRejected = 2;
-
 std::atomic<Process*> started{nullptr};
 
 void FlushOutput()

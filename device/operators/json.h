@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "machine/text.h"
+#include "machine/json_list.h"
 
 namespace glasscore::operators {
 
@@ -22,14 +22,6 @@ inline std::string Json(double value)
     if (std::isinf(value)) return value < 0 ? "-Infinity" : "Infinity";
     std::array<char, 32> text{};
     return {text.data(), std::to_chars(text.begin(), text.end(), value, std::chars_format::scientific).ptr};
-}
-
-template <typename Items, typename ToJson>
-std::string JsonList(const Items& items, ToJson toJson)
-{
-    std::string json;
-    for (const auto& item : items) json += (json.empty() ? "" : ", ") + toJson(item);
-    return "[" + json + "]";
 }
 
 template <typename T>

@@ -44,20 +44,20 @@ public:
         std::string json = Text(R"({"launch_site":)", IndexOf(subject_.launch.request().site));
         json += Text(R"(,"resident_blocks":)", subject_.logs.residentBlocks);
         json += Text(R"(,"units":)", UnitsJson());
-        json += Text(R"(,"calls":)", JsonArray(facts.calls, callJson));
-        json += Text(R"(,"tallies":)", JsonArray(collector_.tallies, TallyJson));
-        json += Text(R"(,"buffers":)", JsonArray(facts.buffers, bufferJson));
-        json += Text(R"(,"reach":)", JsonArray(facts.reach));
+        json += Text(R"(,"calls":)", JsonList(facts.calls, callJson));
+        json += Text(R"(,"tallies":)", JsonList(collector_.tallies, TallyJson));
+        json += Text(R"(,"buffers":)", JsonList(facts.buffers, bufferJson));
+        json += Text(R"(,"reach":)", JsonNumbers(facts.reach));
         json += Text(R"(,"timeline":)", detailed_ ? collector_.timeline->Json() : "null");
         const bool experiments = detailed_ && subject_.Steps() <= kMaxStepsForExperiments;
         const auto outcomeJson = [&](const Outcome& outcome) { return OutcomeJson(outcome); };
-        json += Text(R"(,"outcomes":)", experiments ? JsonArray(RunExperiments(subject_), outcomeJson) : "null");
+        json += Text(R"(,"outcomes":)", experiments ? JsonList(RunExperiments(subject_), outcomeJson) : "null");
         return json + "}";
     }
 
     std::string SitesJson() const
     {
-        return JsonArray(sites_, [](Site site) { return Text("{", PlaceJson(site), R"("label":""})"); });
+        return JsonList(sites_, [](Site site) { return Text("{", PlaceJson(site), R"("label":""})"); });
     }
 
 private:
@@ -97,20 +97,20 @@ private:
             unit.times.end = times.end;
             for (size_t pipe = 0; pipe < kPipeCount; pipe++) unit.times.busy[pipe] += times.busy[pipe];
         }
-        return JsonArray(units, [](const Unit& unit) {
+        return JsonList(units, [](const Unit& unit) {
             const CoreKind kind = unit.identity.kind;
             const char* name = kind == CoreKind::Cube ? "cube" : kind == CoreKind::Vector ? "vector" : "coupled";
             return JsonRow(JsonString(name), unit.times.seat, unit.identity.subBlock, unit.blocks, unit.times.start,
-                           unit.times.end, JsonArray(unit.times.busy));
+                           unit.times.end, JsonNumbers(unit.times.busy));
         });
     }
 
     std::string OutcomeJson(const Outcome& outcome)
     {
         const auto figureJson = [](const auto& figure) { return JsonRow(JsonString(figure.first), figure.second); };
-        return JsonRow(JsonString(outcome.name), outcome.cycles, JsonArray(outcome.calls),
-                       JsonArray(outcome.sites, [&](Site site) { return IndexOf(site); }),
-                       JsonArray(outcome.figures, figureJson));
+        return JsonRow(JsonString(outcome.name), outcome.cycles, JsonNumbers(outcome.calls),
+                       JsonList(outcome.sites, [&](Site site) { return IndexOf(site); }),
+                       JsonList(outcome.figures, figureJson));
     }
 
     const Subject& subject_;

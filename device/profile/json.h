@@ -3,26 +3,14 @@
 
 #include <string>
 
-#include "machine/text.h"
+#include "machine/json_list.h"
 
 namespace glasscore::profile {
 
-// An array of what `describe` makes of each item.
-template <typename Items, typename Describe>
-std::string JsonArray(const Items& items, Describe&& describe)
-{
-    std::string json = "[";
-    for (const auto& item : items) {
-        if (json.size() > 1) json += ',';
-        AppendText(json, describe(item));
-    }
-    return json + "]";
-}
-
 template <typename Numbers>
-std::string JsonArray(const Numbers& numbers)
+std::string JsonNumbers(const Numbers& numbers)
 {
-    return JsonArray(numbers, [](auto number) { return number; });
+    return JsonList(numbers, [](auto number) { return number; });
 }
 
 // An array of values that are JSON already, or numbers.

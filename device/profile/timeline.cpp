@@ -64,14 +64,14 @@ std::string Timeline::JsonOf(const Lane& lane) const
     const auto binJson = [&](const Bin& bin) {
         return JsonRow(std::lround(100 * bin.busy / binCycles_), std::lround(100 * bin.waiting / binCycles_), bin.call);
     };
-    return Text(R"({"slices":)", JsonArray(lane.slices, sliceJson), R"(,"bins":)",
-                lane.cut ? JsonArray(lane.bins, binJson) : "[]", "}");
+    return Text(R"({"slices":)", JsonList(lane.slices, sliceJson), R"(,"bins":)",
+                lane.cut ? JsonList(lane.bins, binJson) : "[]", "}");
 }
 
 std::string Timeline::Json() const
 {
     return Text(R"({"bin_cycles":)", binCycles_, R"(,"lanes":)",
-                JsonArray(lanes_, [&](const Lane& lane) { return JsonOf(lane); }), "}");
+                JsonList(lanes_, [&](const Lane& lane) { return JsonOf(lane); }), "}");
 }
 
 }  // namespace glasscore::profile

@@ -188,6 +188,8 @@ __aicore__ void Others(const Stage& stage)
     FORM(Dequant, if constexpr (!isInteger)
                       AscendDequant(out, words, stage.Tensor<std::conditional_t<isHalf, uint64_t, T>>(2), tmp, params))
     FORM(DequantByScalar, if constexpr (!isInteger && !isHalf) AscendDequant(out, words, call.scalar[0], tmp, params))
+    FORM(DequantByCount, if constexpr (std::is_same_v<T, float>) AscendDequant(out, words, b, tmp, count))
+    FORM(DequantWhole, if constexpr (std::is_same_v<T, float>) AscendDequant(out, words, b))
     if constexpr (!isInteger && sizeof(T) == 2) AntiQuant<T>(stage);
 }
 

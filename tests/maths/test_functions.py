@@ -171,6 +171,8 @@ def test_the_manuals_examples():
     np.testing.assert_allclose(elementwise("FasterGeluV2", x), [-0.1411, 0.916, 0, 0.0486, 5.633], atol=1e-3)
     x = np.array([-1.83887, 3.12891, -0.620605], np.float16)
     np.testing.assert_allclose(elementwise("FasterGelu", x), [-0.0769653, 3.11328, -0.160034], rtol=2e-3)
+    x = np.array([-2.56, -1.241, -0.582, 0.407, 2.55], np.float16)
+    np.testing.assert_allclose(elementwise("Gelu", x), [-0.0129547, -0.133423, -0.163208, 0.267822, 2.53906], rtol=4e-3)
 
 
 def test_the_factor_covers_the_most_scratch_space():

@@ -128,6 +128,15 @@ def test_dequantisation(shape, dtype, soc, rng):
             assert_array_equal(out, expected)
 
 
+@pytest.mark.parametrize(("form", "scales"), [("DequantByCount", 40), ("DequantWhole", 24)])
+def test_dequantisation_with_no_shape_repeats_the_scales_over_the_source(form, scales, rng):
+    x = rng.integers(-(10**6), 10**6, (5, 24), np.int32)
+    scale = rng.uniform(-0.01, 0.01, scales).astype(np.float32)
+    out = np.zeros(x.shape, np.float32)
+    launch(form, np.float32, out, x, scale, n=[24])
+    assert_array_equal(out, x.astype(np.float32) * scale[:24])
+
+
 def antiquantized(x, offset, scale):
     working = np.float16 if scale.dtype == np.float16 else np.float32
     for axis in 0, 1:

@@ -83,7 +83,7 @@ KERNEL(tiles_in_ub, GM_ADDR sizes, int32_t tiles, Fetch fetch)
     for (int32_t i = 0; fetch == Fetch::Sync ? mm.Iterate() : i < tiles; i++) {
         const LocalTensor<float> tile = outlet.Take();
         const uint32_t size = At<uint32_t>(sizes).GetValue(i);
-        if (fetch == Fetch::Sync) mm.GetTensorC(tile, 0, true);
+        if (fetch == Fetch::Sync) mm.GetTensorC<true, false>(tile, 0, true, 0, 0, 0, 0);
         if (fetch == Fetch::Async) mm.GetTensorC<false>(tile, 0, true);
         if (fetch == Fetch::FromWorkspace) DataCopy(tile, mm.GetTensorC<false>(), AlignUp(size, 8));
         outlet.Send(tile, size);

@@ -1,4 +1,4 @@
-// One kernel with a choice of mistakes, and two of the wrong type.
+// Kernels with a choice of mistakes, and two of the wrong type.
 #include "lib/matmul_intf.h"
 
 using namespace AscendC;
@@ -18,7 +18,8 @@ enum class Mistake : int32_t {
     VectorLeaves,
     WaitForCube,
     FlagClash,
-    Bias
+    Bias,
+    LeftOut
 };
 
 __aicore__ void Multiply(GM_ADDR data, const TCubeTiling& tiling, Mistake mistake)
@@ -45,6 +46,34 @@ __aicore__ void Multiply(GM_ADDR data, const TCubeTiling& tiling, Mistake mistak
     if (mistake == Mistake::FetchFirst) mm.GetTensorC(out);
     mm.IterateAll(out);
     if (mistake == Mistake::IdleWait) mm.WaitIterateAll();
+}
+
+constexpr MatmulConfig kOnlyAll = [] {
+    MatmulConfig config = CFG_NORM;
+    config.iterateMode = ITERATE_MODE_ALL;
+    config.enableGetTensorC = config.enableSetDefineData = false;
+    return config;
+}();
+
+// Makes the calls that its config leaves out, on bytes that K runs along.
+extern "C" __global__ __aicore__ void left_out(GM_ADDR data, __kfc_workspace__ GM_ADDR workspace, TCubeTiling tiling,
+                                               Mistake mistake)
+{
+    TPipe pipe;
+    using Rows = MatmulType<TPosition::GM, CubeFormat::ND, int8_t>;
+    using Columns = MatmulType<TPosition::GM, CubeFormat::ND, int8_t, true>;
+    Matmul<Rows, Columns, MatmulType<TPosition::GM, CubeFormat::ND, int32_t>, Float, kOnlyAll> mm;
+    REGIST_MATMUL_OBJ(&pipe, GetSysWorkSpacePtr(), mm, &tiling);
+    if (GetBlockIdx() != 0) return;
+    GlobalTensor<int8_t> in;
+    GlobalTensor<int32_t> out;
+    in.SetGlobalBuffer((__gm__ int8_t*)data);
+    out.SetGlobalBuffer((__gm__ int32_t*)data + 4096);
+    if (mistake != Mistake::None) mm.SetSelfDefineData(1);
+    mm.SetTensorA(in);
+    mm.SetTensorB(in, mistake != Mistake::Transpose);
+    if (mistake == Mistake::None) mm.IterateAll(out);
+    while (mistake != Mistake::None && mm.Iterate()) mm.GetTensorC(out);
 }
 
 #define KERNEL(name, type)                                                                                            \

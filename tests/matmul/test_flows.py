@@ -30,7 +30,7 @@ def two_cores(setting):
 
 
 @pytest.mark.parametrize(
-    ("setting", "fetch"), [(SERVED, SYNC), (SERVED, ASYNC), (SERVED, FROM_WORKSPACE), (A310B, SYNC), (A310P, SYNC)]
+    ("setting", "fetch"), [(SERVED, SYNC), (SERVED, ASYNC), (SERVED, FROM_WORKSPACE), (A310P, SYNC)]
 )
 @pytest.mark.parametrize(
     ("fields", "order"),
@@ -51,8 +51,9 @@ def test_tiles_reach_ub_in_order(setting, fetch, fields, order):
     np.testing.assert_array_equal(c, np.concatenate(tiles))
 
 
-@pytest.mark.parametrize("by_tiles", [False, True])
-@pytest.mark.parametrize("setting", [SERVED, A310B, A310P])
+@pytest.mark.parametrize(
+    ("setting", "by_tiles"), [(SERVED, False), (SERVED, True), (A310B, False), (A310B, True), (A310P, True)]
+)
 def test_all_of_c_in_ub(setting, by_tiles):
     def check(name, m, n, arrange):
         a, b, _ = operands(m, n, 40)
@@ -89,7 +90,7 @@ def test_partial_sums_stay_in_l0c(setting):
     np.testing.assert_array_equal(c, product(a, b))
 
 
-@pytest.mark.parametrize("setting", [SERVED, CUBE_ONLY, A310B, A310P])
+@pytest.mark.parametrize("setting", [SERVED, CUBE_ONLY, A310P])
 def test_one_object_reads_what_another_wrote(setting):
     a, b, _ = operands(48, 48, 48, [2])
     second = as_bytes(tiling_of(48, 48, 48, (16, 48, 16), stepKa=3, stepKb=3, depthA1=6, depthB1=3))
@@ -105,6 +106,22 @@ def test_batches_broadcast(setting, batch_a, batch_b):
     bias = np.arange(count * 40, dtype=np.float32).reshape(count, 1, 40)
     c = run(setting, "batch_normal", tiling_of(35, 40, 50, isBias=1), a, b, bias, (count, 35, 40), batch_a, batch_b)
     np.testing.assert_array_equal(c, product(a.repeat(count // batch_a, 0), b.repeat(count // batch_b, 0), bias))
+
+
+@pytest.mark.parametrize(
+    ("setting", "name", "more", "word"),
+    [
+        (A310P, "whole_in_ub", [1024, False], "IterateAll into a LocalTensor"),
+        (A310B, "tiles_in_ub", [np.array([1024], np.uint32), 1, SYNC], "enSequentialWrite"),
+        (A310B, "partial_sums", [2], "enPartialSum"),
+        (A310B, "two_objects", [as_bytes(tiling_of(32, 32, 32))], "MDL"),
+    ],
+)
+def test_a_form_that_the_chip_lacks(setting, name, more, word):
+    a, b, bias = operands(64, 32, 64)
+    found = findings_of(lambda: run(setting, name, tiling_of(32, 32, 32, isBias=1), a, b, bias, 1024, *more))
+    assert [each.code for each in found] == ["not-on-chip"]
+    assert word in found[0].message
 
 
 def layouts(**matrices):

@@ -6,7 +6,7 @@ from harness import findings_of
 from matmul.stage import FIELDS, as_bytes, kernels, tiling_of, workspace
 
 MISTAKES = """None NoWorkspace NoTensor Transpose EmptyTail FetchFirst IdleWait CubeLeaves VectorLeaves WaitForCube
-    FlagClash Bias""".split()  # noqa: SIM905
+    FlagClash Bias LeftOut""".split()  # noqa: SIM905
 
 
 def findings(kernel="mixed", mistake="None", system=None, **fields):
@@ -19,7 +19,7 @@ def assert_says(found, code, *words):
     assert any(each.code == code and all(word in each.message for word in words) for each in found), found
 
 
-@pytest.mark.parametrize("kernel", ["mixed", "one_to_one"])
+@pytest.mark.parametrize("kernel", ["mixed", "one_to_one", "left_out"])
 def test_the_kernel_is_clean_without_a_mistake(kernel):
     assert findings(kernel) == []
 
@@ -68,6 +68,19 @@ def test_no_value_of_a_tile_field_crashes(value):
 )
 def test_a_wrong_call(mistake, code, words):
     assert_says(findings(mistake=mistake), code, *words)
+
+
+@pytest.mark.parametrize("field", ["iterateMode", "enableGetTensorC", "enableSetDefineData"])
+def test_a_call_that_the_config_has_compiled_away(field):
+    assert_says(findings("left_out", "LeftOut"), "bad-parameter", f"`{field}`")
+
+
+def test_bytes_that_are_not_transposed_need_whole_fractals_along_k():
+    assert_says(findings("left_out", baseK=48), "bad-parameter", "`baseK` is 48", "multiple of 32")
+
+
+def test_only_16_bit_inputs_may_leave_out_the_transpose_that_their_type_names():
+    assert_says(findings("left_out", "Transpose"), "bad-parameter", "no transpose", "ISTRANS is true")
 
 
 def test_a_small_workspace():

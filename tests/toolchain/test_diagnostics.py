@@ -79,6 +79,8 @@ def test_a_real_name_that_is_not_modelled_hides_the_errors_that_follow(expect):
         '#include "simt_api/asc_simt.h"  // unsupported: simt_api/asc_simt.h',
         '#include "kernel_operater.h"  // compile-error: did you mean kernel_operator.h?',
         '#include "data_utils.h"  // compile-error: not part of CANN',
+        '#include "basic_api/kernel_tpipe.h"\nvoid f() { AscendC::AscendCUtils::Other(); }  // unsupported: Other',
+        '#include "lib/matmul_intf.h"\nusing AscendC::Impl::Detail::NBuffer33MatmulPolicy;  // unsupported: NBuffer33',
         "__simd_vf__ inline void f() {}  // unsupported: __simd_vf__",
         'void f() { AscendC::GetBlockIdx(); }  // compile-error: #include "kernel_operator.h"',
         "__global__ void k(GM tensor<int> x) {}  // compile-error: GM_ADDR",

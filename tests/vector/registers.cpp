@@ -122,6 +122,9 @@ extern "C" __global__ __aicore__ void call(GM_ADDR image, GM_ADDR settings)
             ints.SetValue(0, GetSaturationFlag<SaturationMode::FLOAT>());
             ints.SetValue(1, GetSaturationFlag<SaturationMode::CAST>());
             ints.SetValue(2, GetCtrlSpr<48, 48>());
+            AscendCUtils::SetOverflow(0);
+            ints.SetValue(3, GetCtrlSpr<48, 48>());
+            AscendCUtils::SetOverflow(1);
             break;
         case Hash("counter mode left on"): SetMaskCount(); break;                                         // <- left-on
         case Hash("no scale"): Cast(dst.ReinterpretCast<half>(), spare, RoundMode::CAST_NONE, 8); break;  // <- no-scale

@@ -74,7 +74,7 @@ with np.errstate(invalid="ignore"):
         "mode 0": np.where(np.tile(BITS[:64], 2), A, B),
         "mode 1": np.where(BITS, A, B[0]),
         "mode 2": np.where(BITS, A, B),
-        "flags": np.int32([0, 1, 1]),
+        "flags": np.int32([0, 1, 1, 0]),
     }
 for spellings, compare in COMPARISONS.items():
     symbol, suffix = spellings.split()

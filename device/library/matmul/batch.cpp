@@ -1,4 +1,5 @@
 // IterateBatch and IterateNBatch: many products of one shape in one call.
+#include "library/matmul/forms.h"
 #include "library/matmul/limits.h"
 #include "library/matmul/object.h"
 
@@ -179,6 +180,7 @@ void IterateMatmulBatch(MatmulHandle& handle, const MatmulOutput& output, const 
     constexpr const char* kApi = "IterateBatch";
     Object& object = Object::Of(handle, site);
     if (!object.Ready(kApi, site)) return;
+    RequireIterateMode(object.core, object.job, ITERATE_MODE_BATCH, kApi, site);
     object.Restart();
     const Batch batch(object, batches, kApi, site);
     object.job.walk += batch.Walks();
@@ -200,6 +202,7 @@ void IterateMatmulBatches(MatmulHandle& handle, uint32_t rounds, const MatmulBat
     constexpr const char* kApi = "IterateNBatch";
     Object& object = Object::Of(handle, site);
     if (!object.Ready(kApi, site)) return;
+    RequireIterateMode(object.core, object.job, ITERATE_MODE_N_BATCH, kApi, site);
     if (!object.job.Config().isNBatch)
         Refuse(object.core, site, "IterateNBatch needs the MatmulConfig's `isNBatch`",
                "use `GetNormalConfig(false, true)`");

@@ -27,7 +27,6 @@ class Feed {
 public:
     Feed(Core& core, Side side) : core_(core), side_(side) {}
 
-    const FeedPlan& Plan() const { return plan_; }
     // Everything that L1 and L0 hold must have been used by now.
     void Arrange(const FeedPlan& plan);
     // Starts a walk. L1 keeps its chunks only for a matrix that the block's vector cores share.

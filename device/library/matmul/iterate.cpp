@@ -1,4 +1,5 @@
 // Iterate, GetTensorC and IterateAll.
+#include "library/matmul/forms.h"
 #include "library/matmul/limits.h"
 #include "library/matmul/object.h"
 
@@ -128,6 +129,11 @@ bool IterateMatmul(MatmulHandle& handle, bool sync, bool partialSum, const Local
     if (!object.Ready("Iterate", site)) return false;
     Core& core = object.core;
     Job& job = object.job;
+    RequireIterateMode(core, job, ITERATE_MODE_NORMAL, "Iterate", site);
+    if (partialSum) ExpectForm(core, "partial-sum", "enPartialSum", site);
+    if (accumulator != nullptr) ExpectForm(core, "own-l0c", "Iterate into the kernel's own L0C", site);
+    if (object.Served() && job.SharesBothInputs())
+        Refuse(core, site, "Iterate does not work with IBShare on both A and B", "use `IterateAll`");
     if (job.Config().scheduleType == ScheduleType::OUTER_PRODUCT) core.Unsupported(site, "Iterate with OUTER_PRODUCT");
     if (job.traits->tiles != MatmulTiles::All) core.Unsupported(site, "Iterate with a triangular MatmulPolicy");
     if (accumulator != nullptr && object.Served()) core.Unsupported(site, "Iterate into L0C from a vector core");
@@ -159,6 +165,8 @@ void GetMatmulTile(MatmulHandle& handle, const MatmulOutput& output, const Local
 {
     Object& object = Object::Of(handle, site);
     if (!object.Ready("GetTensorC", site)) return;
+    RequireEnabled(object.core, object.job.Config().enableGetTensorC, "GetTensorC", "enableGetTensorC", site);
+    if (output.sequential) ExpectForm(object.core, "sequential", "enSequentialWrite", site);
     if (!output.sync) RequireServed(object, "GetTensorC<false>", site);
     const bool ahead = object.iteratesAhead;
     if (!ahead && !object.tile)
@@ -194,7 +202,6 @@ void WaitMatmulTile(MatmulHandle& handle, Site site)
 void IterateMatmulAll(MatmulHandle& handle, const MatmulOutput& output, bool waited, bool fake, Site site)
 {
     Object& object = Object::Of(handle, site);
-    const MatmulTraits& traits = *handle.traits;
     if (fake) RequireServed(object, "IterateAll with fakeMsg", site);
     if (fake) object.RequireClient("IterateAll", site);
     if (!fake && !object.Ready("IterateAll", site)) return;
@@ -202,6 +209,9 @@ void IterateMatmulAll(MatmulHandle& handle, const MatmulOutput& output, bool wai
     object.Restart();
     object.tile.reset();
     const Job& job = object.job;
+    RequireIterateMode(object.core, job, ITERATE_MODE_ALL, "IterateAll", site);
+    if (output.sequential) ExpectForm(object.core, "sequential", "enSequentialWrite", site);
+    if (!output.destination.inGm) ExpectForm(object.core, "all-into-ub", "IterateAll into a LocalTensor", site);
     const int64_t tiles = fake ? 0 : job.TileCount();
     if (job.Config().isPartialOutput)
         Refuse(object.core, site, "IterateAll does not work with isPartialOutput", "use `Iterate` and `GetTensorC`");
@@ -221,7 +231,7 @@ void IterateMatmulAll(MatmulHandle& handle, const MatmulOutput& output, bool wai
         }
         reply(Pipe::FIX);
     };
-    const bool joint = traits.a.sharedInBlock && traits.b.sharedInBlock;
+    const bool joint = job.SharesBothInputs();
     if (joint && results.IsStaged())
         Refuse(object.core, site, "with IBShare on both A and B, IterateAll writes only to GM", "pass a GlobalTensor");
     const uint64_t reply = object.Run(work, 1, joint ? Turn::Joint : Turn::Ends, site);

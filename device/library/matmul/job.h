@@ -72,6 +72,7 @@ struct Job {
     const MatmulConfig& Config() const { return traits->constants.cfg; }
     bool IsInL1(Side side) const;
     bool LoadsInBulk() const { return Config().doMultiDataLoad || Config().doSpecialMDL; }
+    bool SharesBothInputs() const { return traits->a.sharedInBlock && traits->b.sharedInBlock; }
     const Input& InputOf(Side side) const { return side == Side::A ? a : b; }
     const MatrixType& TypeOf(Side side) const { return side == Side::A ? traits->a : traits->b; }
     Stored StorageOf(Side side) const;

@@ -1,5 +1,7 @@
 #include "library/matmul/limits.h"
 
+#include "library/matmul/forms.h"
+
 #include "machine/allocation.h"
 
 namespace glasscore::matmul {
@@ -147,6 +149,10 @@ void CheckTypes(Core& core, const Job& job)
         traits.c.format != CubeFormat::ND_ALIGN)
         core.Unsupported(site, "a Matmul result whose format is not ND, ND_ALIGN or NZ");
 
+    if (job.LoadsInBulk()) ExpectForm(core, "mdl", "MDL template", site);
+    if (config.doBasicBlock) ExpectForm(core, "basic-block", "BasicBlock template", site);
+    if (config.doBasicBlock && job.AccumulatorType() == DType::Int32)
+        Refuse(core, site, Text("the BasicBlock template takes no ", traits.a.type), "use CFG_NORM or CFG_MDL");
     RequireOnChip(core, site, "Matmul.c", "result", traits.c.type);
     const bool integers = job.AccumulatorType() == DType::Int32;
     const bool fits =
@@ -225,6 +231,10 @@ void CheckInputs(Core& core, const Job& job, const char* api, Site site)
         RequireNearItsMemory(core, job, side, site);
         CheckInput(core, job, side, site);
     }
+    // K runs along the rows of fractals only where neither input is transposed on its way to L0.
+    const Stored a = job.StorageOf(Side::A), b = job.StorageOf(Side::B);
+    RequireField(core, job, "baseK", job.tiling.baseK, 1, kLargestField,
+                 a.depthInRows || b.depthInRows ? kFractalRows : C0(a.bits));
     const DType result = job.traits->c.type;
     const bool quantises = result == DType::Int8 || (job.AccumulatorType() == DType::Int32 && result == DType::Half);
     if (quantises && !job.scale && !job.scales) {

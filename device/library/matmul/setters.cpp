@@ -1,17 +1,14 @@
-// The calls that tell a Matmul object what to compute, and those that begin and end its life.
+// The calls that tell a Matmul object what to compute.
 #include "glasscore/abi/cube.h"
+#include "library/matmul/forms.h"
 #include "library/matmul/limits.h"
 #include "library/matmul/object.h"
 #include "library/matmul/staging.h"
-#include "machine/launch.h"
-#include "units/sync/cross_core_flags.h"
-#include "units/transfer/transfer.h"
+#include "library/matmul/tscm.h"
 
 namespace glasscore {
 namespace matmul {
 namespace {
-
-constexpr int32_t kMostObjects = 4;
 
 constexpr const char* kSetters[] = {"SetTensorA", "SetTensorB", "SetBias", "SetQuantVector"};
 
@@ -38,6 +35,26 @@ Endpoint Reachable(Object& object, const void* owner, const Endpoint& data, cons
     return Staging::Of(core).Put(core, owner, data.local, data.local.bytes, site);
 }
 
+void CheckTranspose(Core& core, const MatrixType& type, bool transposed, const char* api, Site site)
+{
+    if (transposed == type.mayTranspose) return;
+    if (transposed) {
+        if (Finding* finding = core.Report("bad-parameter", Severity::Error, site)) {
+            finding->Says(Text(api, " asks for a transpose, but the MatmulType's ISTRANS is false"))
+                .Help("give the MatmulType `true` as its fourth argument, and the host's tiling `isTrans` too");
+        }
+        return;
+    }
+    // Only 16-bit lanes make square fractals, which take the same room in L1 either way round.
+    if (type.type == DType::Half || type.type == DType::BFloat16) return;
+    if (Finding* finding = core.Report("bad-parameter", Severity::Warning, site)) {
+        finding
+            ->Says(Text(api, " asks for no transpose of ", type.type, ", but the MatmulType's ISTRANS is true"),
+                   "this runs here, but the chip may give wrong results")
+            .Help("except for half and bfloat16_t, ISTRANS, this argument and the tiling's `isTrans` must agree");
+    }
+}
+
 void SetMatrix(Object& object, Side side, const Endpoint& data, bool transposed, const char* api, Site site)
 {
     Core& core = object.core;
@@ -49,12 +66,7 @@ void SetMatrix(Object& object, Side side, const Endpoint& data, bool transposed,
             .Says(Text("Matmul on ", core.chip().name, " cannot transpose an A of ", type.type));
         core.Stop();
     }
-    if (transposed && !type.mayTranspose) {
-        if (Finding* finding = core.Report("bad-parameter", Severity::Error, site)) {
-            finding->Says(Text(api, " asks for a transpose, but the MatmulType's ISTRANS is false"))
-                .Help("give the MatmulType `true` as its fourth argument, and the host's tiling `isTrans` too");
-        }
-    }
+    CheckTranspose(core, type, transposed, api, site);
     Input& input = side == Side::A ? object.job.a : object.job.b;
     input = {Reachable(object, &input, data, api, site), transposed, !data.inGm};
     if (side == Side::A) object.job.scalarA.reset();
@@ -75,76 +87,12 @@ void SetBias(Object& object, const Endpoint& data, Site site)
     job.bias = Reachable(object, &job.bias, data, "SetBias", site);
 }
 
-// The MatmulConfig can compile a call away.
-void RequireEnabled(Object& object, bool enabled, const char* api, const char* field, Site site)
-{
-    if (enabled) return;
-    if (Finding* finding = object.core.Report("bad-parameter", Severity::Error, site))
-        finding->Says(Text(api, " is called, but the MatmulConfig's `", field, "` is false"))
-            .Help("leave that field true");
-}
-
 }  // namespace
 }  // namespace matmul
 
 namespace rt {
 
 using namespace matmul;
-
-void RegisterMatmul(MatmulHandle& handle, const TCubeTiling* tiling, Site site)
-{
-    Object& object = Object::Of(handle, site);
-    object.Init(tiling, site);
-    if (!object.Served()) return;
-    Core& core = object.core;
-    object.job.registration = Client::Of(core).registered++;
-    if (core.Has(Pipe::M)) Engine::Of(core).AddRegistered(handle.traits->callbacks);
-}
-
-bool OpenMatmuls(uint8_t* workspace, bool needsWorkspace, Site site)
-{
-    Core& core = Core::Current(site);
-    const int32_t objects = std::exchange(Client::Of(core).registered, 0);
-    if (objects == 0) return false;
-    core.InRange(objects, 1, kMostObjects, "REGIST_MATMUL_OBJ", "the number of objects", site);
-    if (core.launch().VectorsPerBlock() == 0) {
-        Refuse(core, site, "this Matmul takes its calls from vector cores, but the kernel's type gives it none",
-               "define ASCENDC_CUBE_ONLY before including lib/matmul_intf.h, or use KERNEL_TYPE_MIX_AIC_1_2");
-    }
-    if (core.Has(Pipe::M)) {
-        Engine& engine = Engine::Of(core);
-        core.pipes.Barrier(Pipe::All, site);
-        engine.ReserveAllBut(0);
-        Serve(core, site);
-        engine.ForgetRegistered();
-        return true;
-    }
-    sync::ReserveFlags(core, 2 * objects, "Matmul", site);
-    Staging::Of(core).Open(core, workspace, needsWorkspace, site);
-    Client::Of(core).open = true;
-    core.State<CubeCoreLink>().forward = ForwardCopy;
-    return false;
-}
-
-void CloseMatmuls(Site site)
-{
-    Core& core = Core::Current(site);
-    Client& client = Client::Of(core);
-    core.State<CubeCoreLink>().forward = nullptr;
-    if (std::exchange(client.open, false)) client.Post(nullptr, 0, Turn::Quits, site);
-}
-
-void InitMatmul(MatmulHandle& handle, const TCubeTiling* tiling, Site site)
-{
-    Object::Of(handle, site).Init(tiling, site);
-}
-
-void EndMatmul(MatmulHandle& handle, Site site)
-{
-    Object& object = Object::Of(handle, site);
-    object.Restart();
-    if (object.Served() && Client::Of(object.core).holds) object.Run([](Engine&, const Reply&) {}, 0, Turn::Ends, site);
-}
 
 void SetMatmulInput(MatmulHandle& handle, MatmulInput which, const Endpoint& data, bool transposed, Site site)
 {
@@ -153,10 +101,10 @@ void SetMatmulInput(MatmulHandle& handle, MatmulInput which, const Endpoint& dat
     Job& job = object.job;
     const char* api = kSetters[static_cast<size_t>(which)];
     if (which == MatmulInput::Bias) {
-        RequireEnabled(object, job.Config().enableSetBias, api, "enableSetBias", site);
+        RequireEnabled(object.core, job.Config().enableSetBias, api, "enableSetBias", site);
         SetBias(object, data, site);
     } else if (which == MatmulInput::Scales) {
-        RequireEnabled(object, job.Config().enableQuantVector, api, "enableQuantVector", site);
+        RequireEnabled(object.core, job.Config().enableQuantVector, api, "enableQuantVector", site);
         job.scales = Reachable(object, &job.scales, data, api, site);
         job.walk++;  // They need room in L1
     } else {
@@ -183,7 +131,7 @@ void ClearMatmulBias(MatmulHandle& handle, Site site) { Object::Of(handle, site)
 void SetMatmulScale(MatmulHandle& handle, uint64_t scale, Site site)
 {
     Object& object = Object::Of(handle, site);
-    RequireEnabled(object, object.job.Config().enableQuantVector, "SetQuantScalar", "enableQuantVector", site);
+    RequireEnabled(object.core, object.job.Config().enableQuantVector, "SetQuantScalar", "enableQuantVector", site);
     object.job.scale = scale;
     object.job.scales.reset();
 }
@@ -192,7 +140,7 @@ void SetMatmulOriginal(MatmulHandle& handle, int32_t m, int32_t n, int32_t ka, i
 {
     Object& object = Object::Of(handle, site);
     Job& job = object.job;
-    RequireEnabled(object, job.Config().enableSetOrgShape, "SetOrgShape", "enableSetOrgShape", site);
+    RequireEnabled(object.core, job.Config().enableSetOrgShape, "SetOrgShape", "enableSetOrgShape", site);
     job.original = {m, n, ka};
     job.originalKb = kb;
     job.cPitch = kc;
@@ -204,7 +152,7 @@ void SetMatmulShape(MatmulHandle& handle, int32_t m, int32_t n, int32_t k, Site 
 {
     Object& object = Object::Of(handle, site);
     Shape& single = object.job.single;
-    RequireEnabled(object, object.job.Config().enableSetTail, "SetTail", "enableSetTail", site);
+    RequireEnabled(object.core, object.job.Config().enableSetTail, "SetTail", "enableSetTail", site);
     single = {m != -1 ? m : single.m, n != -1 ? n : single.n, k != -1 ? k : single.k};
     object.Restart();
 }
@@ -231,6 +179,7 @@ void SetMatmulHf32(MatmulHandle& handle, bool on, bool tiesAway, Site site)
     const Object& object = Object::Of(handle, site);
     if (object.Served()) object.RequireClient("SetHF32", site);
     if (!object.Served() && !object.core.Has(Pipe::M)) return;
+    if (on) ExpectForm(object.core, "hf32", "HF32", site);
     const Work work = [=](Engine& /*engine*/, const Reply& /*reply*/) {
         SetHf32(on, site);
         SetHf32TiesAway(tiesAway, site);
@@ -240,7 +189,13 @@ void SetMatmulHf32(MatmulHandle& handle, bool on, bool tiesAway, Site site)
 
 void SetMatmulUserInfo(MatmulHandle& handle, uint64_t info, Site site) { Object::Of(handle, site).job.userInfo = info; }
 
-void SetMatmulUserData(MatmulHandle& handle, uint64_t data, Site site) { Object::Of(handle, site).job.userData = data; }
+void SetMatmulUserData(MatmulHandle& handle, uint64_t data, Site site)
+{
+    Object& object = Object::Of(handle, site);
+    RequireEnabled(object.core, object.job.Config().enableSetDefineData, "SetSelfDefineData", "enableSetDefineData",
+                   site);
+    object.job.userData = data;
+}
 
 }  // namespace rt
 }  // namespace glasscore

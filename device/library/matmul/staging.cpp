@@ -38,6 +38,13 @@ std::string FaultOf(Core& core, uint8_t* workspace)
 
 }  // namespace
 
+int64_t BytesInGm(const DataCopyExtParams& rows)
+{
+    return rows.blockCount == 0
+               ? 0
+               : (rows.blockCount - int64_t{1}) * (int64_t{rows.blockLen} + rows.dstStride) + rows.blockLen;
+}
+
 void Staging::Open(Core& core, uint8_t* workspace, bool required, Site site)
 {
     const std::string fault = FaultOf(core, workspace);
@@ -84,81 +91,21 @@ Global Staging::Take(Core& core, const void* owner, int64_t bytes, DType type, S
 
 Global Staging::Put(Core& core, const void* owner, Local tensor, int64_t bytes, Site site)
 {
+    core.pipes.Order(Pipe::V, Pipe::MTE3, site);
+    return Retyped(PutRows(core, owner, Retyped(tensor, DType::UInt8), {1, bytes, 0, 0, 0}, site), tensor.type);
+}
+
+Global Staging::PutRows(Core& core, const void* owner, Local tensor, const DataCopyExtParams& rows, Site site)
+{
     // The cube core may still be reading what is there, or an earlier copy writing it.
     Client::Of(core).AwaitAll(site);
     core.pipes.Barrier(Pipe::MTE3, site);
-    core.pipes.Order(Pipe::V, Pipe::MTE3, site);
-    const Global staged = Take(core, owner, bytes, tensor.type, site);
+    const Global staged = Take(core, owner, BytesInGm(rows), tensor.type, site);
     auto& mode = core.State<AtomicMode>();
     const DType atomicType = std::exchange(mode.type, DType::Other);
-    rt::CopyBytes("DataCopy", Retyped(staged, DType::UInt8), Retyped(tensor, DType::UInt8), {1, bytes, 0, 0, 0}, {},
-                  site);
+    rt::CopyBytes("DataCopy", staged, tensor, rows, {}, site);
     mode.type = atomicType;
     return staged;
-}
-
-PlacedInL1 PlaceInL1(Core& core, Local tensor, Site site)
-{
-    const Buffer& buffer = core.buffers[tensor.buffer];
-    const CoreIdentity& identity = core.Identity();
-    const int64_t fromTop = int64_t{identity.subBlocks} * buffer.end,
-                  capacity = core.chip().capacity[static_cast<size_t>(Space::L1)];
-    if (fromTop > capacity) {
-        core.Fatal("capacity-exceeded", site)
-            .Says(Text("the TSCM buffers of ", identity.subBlocks, " vector cores take ", fromTop,
-                       " bytes, but L1 has ", capacity))
-            .Help("each vector core has buffers of its own in the cube core's L1: make them smaller");
-        core.Stop();
-    }
-    const int64_t begin = capacity - fromTop + int64_t{identity.subBlock} * (buffer.end - buffer.begin);
-    Local placed = LocalAt(Space::L1, begin + tensor.address - buffer.begin, tensor.type);
-    placed.bytes = tensor.bytes;
-    return {placed, fromTop};
-}
-
-void ForwardCopy(Core& core, const Op& op)
-{
-    Client& client = Client::Of(core);
-    Op copy(op.name, Pipe::MTE2, op.site);
-    copy.repeats = op.repeats;
-    copy.compute = op.compute;
-    copy.taint = op.taint;
-    copy.parameters = op.parameters;
-
-    const Operand &dst = op.operands[0], &src = op.operands[1];
-    const Buffer& buffer = core.buffers[dst.local.buffer];
-    if (dst.region.address < buffer.begin || dst.region.End() > buffer.end) {
-        if (Finding* finding = core.Report("local-out-of-bounds", Severity::Error, op.site)) {
-            finding->Says(Text(op.name, " writes up to byte ", dst.region.End() - buffer.begin, " of ",
-                               buffer.NameIn(*finding), ", which has ", buffer.end - buffer.begin));
-        }
-        return;
-    }
-    const PlacedInL1 placed = PlaceInL1(core, dst.local, op.site);
-    copy.Add(dst.name, Access::Write, placed.tensor, dst.region).region.address +=
-        uint64_t{placed.tensor.address} - dst.local.address;
-    Global from{reinterpret_cast<uint8_t*>(src.region.address), src.base, src.type,
-                src.hint};  // NOLINT(*-no-int-to-ptr)
-    if (!src.global) {
-        const auto bytes = static_cast<int64_t>(src.region.End() - src.local.address);
-        from = Staging::Of(core).Put(core, &client, src.local, bytes, op.site);
-    }
-    Operand& source = copy.Add(src.name, Access::Read, from, src.region);
-    source.region.address = AddressOf(from);
-    source.alignment = 1;
-
-    // The op refers to this core's stack, so this core waits.
-    const Work work = [&](Engine& engine, const Reply& reply) {
-        Core& cube = Core::Current(op.site);
-        engine.ReserveAllBut(placed.bytesFromTop);
-        cube.pipes.Order(Pipe::MTE1, Pipe::MTE2, op.site);
-        cube.pipes.Barrier(Pipe::MTE2, op.site);
-        Op own = copy;
-        cube.Issue(own);
-        cube.pipes.Order(Pipe::MTE2, Pipe::MTE1, op.site);
-        reply(Pipe::MTE2);
-    };
-    client.Await(client.Post(work, 1, client.holds ? Turn::Holds : Turn::Ends, op.site), op.site);
 }
 
 }  // namespace glasscore::matmul

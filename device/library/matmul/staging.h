@@ -20,6 +20,8 @@ public:
 
     // Copies from UB into such room.
     Global Put(Core& core, const void* owner, Local tensor, int64_t bytes, Site site);
+    // The same by the rules of DataCopyPad, for a tensor that the kernel has ordered before MTE3 itself.
+    Global PutRows(Core& core, const void* owner, Local tensor, const DataCopyExtParams& rows, Site site);
 
 private:
     uint8_t* base_ = nullptr;
@@ -27,14 +29,7 @@ private:
     std::map<const void*, ByteRange> taken_;
 };
 
-// Where the cube core keeps a vector core's tensor at TSCM. Each buffer of L1 has a copy for each vector core.
-struct PlacedInL1 {
-    Local tensor;
-    int64_t bytesFromTop;
-};
-PlacedInL1 PlaceInL1(Core& core, Local tensor, Site site);
-
-// Has the cube core run a vector core's copy into TSCM. Operand 0 is the destination and operand 1 the source.
-void ForwardCopy(Core& core, const Op& op);
+// What rows take in GM, from the start of the first to the end of the last.
+int64_t BytesInGm(const DataCopyExtParams& rows);
 
 }  // namespace glasscore::matmul

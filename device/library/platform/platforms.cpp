@@ -14,7 +14,6 @@ namespace glasscore {
 namespace {
 
 std::mutex mutex;
-thread_local fe::PlatFormInfos* embeddedChip = nullptr;
 
 // Keyed by the name in lower case. Never destroyed: a user's static objects may ask until the process ends.
 std::map<std::string, fe::PlatFormInfos>& KnownChips()
@@ -54,20 +53,14 @@ fe::PlatFormInfos* ChipOf(const Settings& settings)
 
 }  // namespace
 
-fe::PlatFormInfos* UsePlatform(const Settings& settings) { return embeddedChip = ChipOf(settings); }
-
 fe::PlatFormInfos* FindPlatform(const char* name)
 {
-    fe::PlatFormInfos* current = embeddedChip != nullptr ? embeddedChip : ChipOf(Process::Turn().process.settings);
+    fe::PlatFormInfos* current = ChipOf(Process::Turn().process.settings);
     return name == nullptr || *name == 0 ? current : Known(name);
 }
 
 void WarnOnHost(Site site, const std::string& message)
 {
-    if (embeddedChip != nullptr) {
-        std::fprintf(stderr, "glasscore: %s\n", message.c_str());
-        return;
-    }
     const Process::Turn turn;
     if (Finding* finding = turn.process.Report("bad-parameter", Severity::Warning, site)) finding->Says(message);
 }
@@ -152,8 +145,7 @@ PlatformAscendC* PlatformAscendCManager::GetInstance(const char* customSocVersio
         return nullptr;
     }
     const std::lock_guard lock(mutex);
-    // Python loads operators for several chips into one process, so there nothing sticks.
-    if (embeddedChip == nullptr) chip = programChip = programChip != nullptr ? programChip : chip;
+    chip = programChip = programChip != nullptr ? programChip : chip;
     return &instances->try_emplace(chip, chip).first->second;
 }
 

@@ -6,11 +6,7 @@
 
 namespace glasscore {
 
-// Makes the chip of `settings` the one that FindPlatform and PlatformAscendCManager give on this thread, and returns
-// it. For tiling code that runs inside Python; a program needs no call. The pointer stays valid.
-fe::PlatFormInfos* UsePlatform(const Settings& settings);
-
-// Tells the user of a fault in host code: as a warning in a program, and on standard error inside Python.
+// Tells the user of a fault in host code, as a warning.
 void WarnOnHost(Site site, const std::string& message);
 
 }  // namespace glasscore

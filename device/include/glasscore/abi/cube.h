@@ -277,6 +277,10 @@ GLASSCORE_EXPORT void SetImg2ColPadding(uint64_t elementBits, Site site);
 GLASSCORE_EXPORT void SetImg2ColRepeat(const LoadDataRepeatParam& params, Site site);
 GLASSCORE_EXPORT void SetImg2ColBoundary(uint32_t boundary, Site site);
 
+// From UB to GM as `rows` says, and from there to L1 as NZ. It needs a cube core that serves this one's Matmul.
+GLASSCORE_EXPORT void CopyPaddedToL1(Local dst, Local src, const DataCopyExtParams& rows, const Nd2NzParams& layout,
+                                     Site site);
+
 // Fills part of L1, L0A or L0B with one element of the tensor's type.
 GLASSCORE_EXPORT void FillMatrix(const char* api, Local dst, const FillExtent& extent, uint64_t elementBits, Site site);
 

@@ -1,6 +1,7 @@
 // DataCopy, DataCopyPad, and filling GM. The runtime chooses the pipe from the two memories.
 #pragma once
 
+#include "glasscore/abi/cube.h"
 #include "glasscore/abi/transfer.h"
 #include "glasscore/api/tensor.h"
 #include "glasscore/support.h"
@@ -158,17 +159,18 @@ void DataCopyPad(const GlobalTensor<T>& dst, const LocalTensor<T>& src, const Da
 }
 
 template <typename T>
-void DataCopyPad(const LocalTensor<T>& /*dst*/, const LocalTensor<T>& /*src*/, const DataCopyExtParams& /*params*/,
-                 const Nd2NzParams& /*layout*/)
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyExtParams& params,
+                 const Nd2NzParams& layout, GLASSCORE_SITE)
 {
-    GLASSCORE_UNSUPPORTED("DataCopyPad from UB to L1", T);
+    GLASSCORE_ON_CHIP("DataCopyPad", PrimT<T>);
+    glasscore::rt::CopyPaddedToL1(dst.Ref(), src.Ref(), params, layout, site);
 }
 
 template <typename T>
-void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& /*params*/,
-                 const Nd2NzParams& layout)
+void DataCopyPad(const LocalTensor<T>& dst, const LocalTensor<T>& src, const DataCopyParams& params,
+                 const Nd2NzParams& layout, GLASSCORE_SITE)
 {
-    DataCopyPad(dst, src, DataCopyExtParams(), layout);
+    DataCopyPad(dst, src, glasscore::rt::Widen(params, site), layout, site);
 }
 
 template <typename T, TPosition pos = TPosition::MAX>

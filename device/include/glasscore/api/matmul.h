@@ -176,9 +176,13 @@ public:
         return rt::IterateMatmul(handle_, sync, enPartialSum, &accumulator, site);
     }
 
-    template <bool sync = true>
-    void GetTensorC(const OnCore<DstT>& co2Local, uint8_t enAtomic = 0, bool enSequentialWrite = false, GLASSCORE_SITE)
+    // The last four parameters are deprecated, and go with doPad.
+    template <bool sync = true, bool doPad = false>
+    void GetTensorC(const OnCore<DstT>& co2Local, uint8_t enAtomic = 0, bool enSequentialWrite = false,
+                    uint32_t /*height*/ = 0, uint32_t /*width*/ = 0, uint32_t /*srcGap*/ = 0, uint32_t /*dstGap*/ = 0,
+                    GLASSCORE_SITE)
     {
+        if constexpr (doPad) GLASSCORE_UNSUPPORTED("GetTensorC with doPad", std::bool_constant<doPad>);
         rt::GetMatmulTile(handle_, {co2Local.Ref(), enAtomic, enSequentialWrite, sync}, nullptr, site);
     }
     template <bool sync = true>
@@ -198,7 +202,7 @@ public:
     {
         return InGm<DstT>(rt::FindMatmulTile(handle_, site));
     }
-    void AsyncGetTensorC(const OnCore<DstT>& c, GLASSCORE_SITE) { GetTensorC<false>(c, 0, true, site); }
+    void AsyncGetTensorC(const OnCore<DstT>& c, GLASSCORE_SITE) { GetTensorC<false>(c, 0, true, 0, 0, 0, 0, site); }
     void WaitGetTensorC(GLASSCORE_SITE) { rt::WaitMatmulTile(handle_, site); }
 
     template <bool sync = true>

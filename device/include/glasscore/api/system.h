@@ -2,6 +2,7 @@
 #pragma once
 
 #include "glasscore/abi/core.h"
+#include "glasscore/abi/elementwise.h"
 #include "glasscore/abi/resources.h"
 #include "glasscore/abi/vector.h"
 #include "glasscore/api/atomic.h"
@@ -96,6 +97,17 @@ void InitSocState(GLASSCORE_SITE)
     glasscore::rt::SetMaskMode(false, site);
     glasscore::rt::SetMask(~uint64_t{0}, ~uint64_t{0}, site);
 }
+
+// The vendor's own helpers, of which the manual shows only this one.
+struct AscendCUtils {
+    // As SetCtrlSpr<48, 48>.
+    template <typename T = void>
+    static void SetOverflow(uint64_t value, GLASSCORE_SITE)
+    {
+        GLASSCORE_ON_CHIP("SetCtrlSpr", T);
+        glasscore::rt::SetSaturation(glasscore::SaturationMode::FLOAT, value == 0, site);
+    }
+};
 
 using ::GetSysWorkSpacePtr;
 inline void SetSysWorkspaceForce(uint8_t* workspace, GLASSCORE_SITE)

@@ -60,7 +60,7 @@ def _judge_header(header: str) -> Verdict:
 
 def _judge_member(name: str, owner: str, tokens: Tokens) -> Verdict:
     is_ours = re.search(rf"\b{name}\b", tokens.our_text())
-    if f"{owner}::{name}" in _names() or (f".{name}" in _names() and not is_ours):
+    if {f"{owner}::{name}", f"{owner}::*"} & _names() or (f".{name}" in _names() and not is_ours):
         return _unsupported(f"{owner}::{name}")
     if name in _names():
         advice = f"{name} is not a member function: call it as AscendC::{name}(...)"
@@ -150,7 +150,7 @@ def _public_headers() -> list[Path]:
 
 @cache
 def _names() -> frozenset[str]:
-    """`Name`, `Class::member`, or `.member` where the class is not known."""
+    """`Name`, `Class::member`, `.member` where the class is not known, or `Class::*` where the members are not."""
     return frozenset((_DATA / "names.txt").read_text().split())
 
 
