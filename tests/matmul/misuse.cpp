@@ -73,7 +73,9 @@ extern "C" __global__ __aicore__ void left_out(GM_ADDR data, __kfc_workspace__ G
     mm.SetTensorA(in);
     mm.SetTensorB(in, mistake != Mistake::Transpose);
     if (mistake == Mistake::None) mm.IterateAll(out);
-    while (mistake != Mistake::None && mm.Iterate()) mm.GetTensorC(out);
+    while (mistake != Mistake::None && mm.Iterate()) {
+        mm.GetTensorC(out);
+    }
 }
 
 #define KERNEL(name, type)                                                                                            \

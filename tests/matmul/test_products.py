@@ -81,9 +81,17 @@ def random_tiling(rng, case, soc):
     return tiling
 
 
+def is_expected(finding, soc, case):
+    """To need few kernels, all have ISTRANS and every chip runs every template, though the manual forbids some."""
+    if "ISTRANS is true" in finding.message:
+        return case.inputs not in (F16, BF16)
+    return soc == A310B and "no MDL template" in finding.message
+
+
+@pytest.mark.filterwarnings("ignore::glasscore.KernelWarning")
 @pytest.mark.parametrize(("soc", "cube_only", "case"), CASES, ids=str)
 def test_products_match_numpy(soc, cube_only, case):
-    kernel = kernels("products.cpp", soc, cube_only)[case.kernel]
+    kernel = kernels("products.cpp", soc, cube_only, strict=False)[case.kernel]
     rng = np.random.default_rng([cube_only, *map(ord, soc + case.kernel)])
     for _ in range(12):
         tiling = random_tiling(rng, case, soc)
@@ -106,8 +114,7 @@ def test_products_match_numpy(soc, cube_only, case):
         c = np.empty_like(expected)
         inputs = stored(a, options["transposeA"], case.nz_inputs), stored(b, options["transposeB"], case.nz_inputs)
         done = launch(kernel, tiling, *inputs, c, bias, scales, 2 if soc == A2 and not cube_only else 1, **options)
-        # To need few kernels, every input's type allows a transpose, which the manual permits only of 16-bit ones.
-        assert all("ISTRANS is true" in each.message and case.inputs not in (F16, BF16) for each in done.findings)
+        assert all(is_expected(each, soc, case) for each in done.findings), done.findings
         np.testing.assert_array_equal(c, expected, err_msg=f"{tiling} {options}")
 
 

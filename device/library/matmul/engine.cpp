@@ -25,17 +25,23 @@ int64_t BiasBytes(const Job& job)
     return job.tiling.isBias != 0 ? RoundUp(bytes, kBiasTableUnit) : 0;
 }
 
-// What the manual counts, or if that is less, one tile of each input padded to whole squares. The tiling has not been
+// For each input, what the manual counts, or if that is less, one tile padded to whole squares. The tiling has not been
 // checked yet.
 int64_t L1ToReserve(const Job& job, const Chip& chip)
 {
+    const TCubeTiling& tiling = job.tiling;
     const int64_t bits = BitsOf(job.traits->a.type);
     const auto padded = [&](int32_t size) { return RoundUp(std::clamp(size, 0, INT16_MAX), SquareSide(bits)); };
-    const int64_t tiles = (padded(job.tiling.baseM) + padded(job.tiling.baseN)) * padded(job.tiling.baseK) * bits / 8;
+    const auto input = [&](Side side, int32_t base) {
+        return job.IsInL1(side) ? 0
+                                : std::max(NominalL1Bytes(job, side), padded(base) * padded(tiling.baseK) * bits / 8);
+    };
     const bool mayScale = job.traits->c.type == DType::Int8 || job.AccumulatorType() == DType::Int32;
-    const int64_t scales = mayScale ? padded(job.tiling.baseN) * kScaleBytes : 0;
-    const int64_t bias = job.tiling.isBias != 0 ? padded(job.tiling.baseN) * kSumBytes : 0;
-    return RoundUp(std::max(NominalL1Bytes(job, chip), tiles + bias) + scales, kBiasTableUnit);
+    const int64_t scales = mayScale ? padded(tiling.baseN) * kScaleBytes : 0;
+    const bool holdsBias = tiling.isBias != 0 && HasFixpipe(chip);
+    const int64_t bias = holdsBias ? padded(tiling.baseN) * BitsOf(job.traits->bias.type) / 8 : 0;
+    return RoundUp(input(Side::A, tiling.baseM) + input(Side::B, tiling.baseN) + scales, kBiasTableUnit) +
+           RoundUp(bias, kBiasTableUnit);
 }
 
 }  // namespace

@@ -23,6 +23,8 @@ void RequireField(Core& core, const Job& job, const char* name, int64_t value, i
            kAskTheHost);
 }
 
+int64_t Clamped(int64_t field) { return std::clamp<int64_t>(field, 0, kLargestField); }
+
 void RequireRoom(Core& core, const Job& job, Space space, const char* formula, int64_t bytes)
 {
     const int64_t capacity = core.chip().capacity[static_cast<size_t>(space)];
@@ -169,17 +171,20 @@ void CheckBiasType(Core& core, const Job& job, Site site)
     RequireOnChip(core, site, "Matmul.bias", "bias", job.traits->bias.type);
 }
 
+int64_t NominalL1Bytes(const Job& job, Side side)
+{
+    if (job.IsInL1(side)) return 0;
+    const TCubeTiling& tiling = job.tiling;
+    const bool left = side == Side::A;
+    const int64_t tile = Clamped(left ? tiling.baseM : tiling.baseN) * Clamped(tiling.baseK);
+    return tile * BitsOf(job.TypeOf(side).type) / 8 * Clamped(left ? tiling.depthA1 : tiling.depthB1);
+}
+
 int64_t NominalL1Bytes(const Job& job, const Chip& chip)
 {
-    const TCubeTiling& tiling = job.tiling;
-    const auto field = [](int64_t value) { return std::clamp<int64_t>(value, 0, kLargestField); };
-    const auto bytes = [&](Side side, int64_t base, int64_t depth) {
-        return job.IsInL1(side) ? 0
-                                : field(base) * field(tiling.baseK) * BitsOf(job.TypeOf(side).type) / 8 * field(depth);
-    };
-    const int64_t bias =
-        tiling.isBias != 0 && HasFixpipe(chip) ? field(tiling.baseN) * BitsOf(job.traits->bias.type) / 8 : 0;
-    return bytes(Side::A, tiling.baseM, tiling.depthA1) + bytes(Side::B, tiling.baseN, tiling.depthB1) + bias;
+    const bool holdsBias = job.tiling.isBias != 0 && HasFixpipe(chip);
+    const int64_t bias = holdsBias ? Clamped(job.tiling.baseN) * BitsOf(job.traits->bias.type) / 8 : 0;
+    return NominalL1Bytes(job, Side::A) + NominalL1Bytes(job, Side::B) + bias;
 }
 
 void CheckTiling(Core& core, const Job& job)

@@ -12,6 +12,7 @@ void CheckBiasType(Core& core, const Job& job, Site site);
 void CheckInputs(Core& core, const Job& job, const char* api, Site site);
 
 // The bytes of L1 that the manual counts for the tiling.
+int64_t NominalL1Bytes(const Job& job, Side side);
 int64_t NominalL1Bytes(const Job& job, const Chip& chip);
 
 // Stops the core with a `bad-parameter` finding.
