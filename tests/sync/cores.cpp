@@ -52,6 +52,15 @@ __global__ __mix__(0, 1) void exchange(GM_ADDR data, GM_ADDR workspace, int way)
     rows.Increment(count + self, next);
 }
 
+// Event 1 of a MIX kernel lies past a slot for every vector core, unless a call forgets to say that it is in one.
+__global__ __mix__(1, 2) void signal_in_mix(GM_ADDR workspace, bool agrees)
+{
+    const Rows flags(workspace);
+    if (GetBlockIdx() == 1) IBSet<false>(flags.gm, flags.staging, 1, 1);
+    if (GetBlockIdx() == 0 && agrees) IBWait<false>(flags.gm, flags.staging, 1, 1);
+    if (GetBlockIdx() == 0 && !agrees) IBWait(flags.gm, flags.staging, 1, 1);
+}
+
 __global__ __aicore__ void take_turns(GM_ADDR data, GM_ADDR workspace)
 {
     const Rows rows(data), flags(workspace);

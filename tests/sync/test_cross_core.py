@@ -94,3 +94,11 @@ def test_fault_is_explained(module, kernel, code, words):
 def test_barrier_needs_enough_cores_and_a_fit_workspace(module, blocks, workspace, way, code):
     findings = findings_of(lambda: module.exchange[blocks](rows(2 * blocks), workspace, way))
     assert_marked(findings, SOURCE, code, "hardware" if way == HARDWARE else "software")
+
+
+@pytest.mark.parametrize(
+    ("slots", "agrees", "codes"), [(6, True, []), (5, True, ["gm-out-of-bounds"]), (6, False, ["deadlock"])]
+)
+def test_a_signal_in_a_mix_kernel_counts_both_vector_cores(module, slots, agrees, codes):
+    found = findings_of(lambda: module.signal_in_mix[2](np.zeros(8 * slots, np.int32), agrees))
+    assert sorted({each.code for each in found}) == codes

@@ -199,18 +199,20 @@ void SyncThroughMemory(const Global& flags, Local staging, int64_t cores, Site s
     call.RequireZeros(call.Workspace(flags, bytes), 0, bytes);
 }
 
-void SignalBlock(bool set, const Global& flags, Local staging, int64_t block, int64_t id, Site site)
+void SignalBlock(bool set, bool vectorsOnly, const Global& flags, Local staging, int64_t block, int64_t id, Site site)
 {
     const MemorySync call(set ? "IBSet" : "IBWait", site);
     if (!call.Begin()) return;
     call.Require(block, 0, call.Vectors() - 1, "blockIdx");
     call.Require(id, 0, INT32_MAX, "eventID");
-    const uint64_t offset = (id * call.core.Identity().blocks + block) * kBlockBytes;
+    const int64_t slotsOfEvent = int64_t{call.core.Identity().blocks} * (vectorsOnly ? 1 : 2);
+    const uint64_t offset = (id * slotsOfEvent + block) * kBlockBytes;
     const uint8_t* workspace = call.Workspace(flags, offset + kBlockBytes);
-    const Route route{Use::BlockSignal, AddressOf(flags), block, id, 1, 1};
+    const Route route{Use::BlockSignal, AddressOf(flags) + offset, block, id, 1, 1};
     call.Stage(staging, kBlockBytes);
     if (set) return call.Send(route, 0);
-    call.Receive(route, 0, block, "each IBWait takes one IBSet with the same workspace, blockIdx and eventID");
+    call.Receive(route, 0, block,
+                 "each IBWait takes one IBSet with the same isAIVOnly, workspace, blockIdx and eventID");
     call.RequireZeros(workspace, offset, offset + kBlockBytes);
 }
 

@@ -16,7 +16,8 @@ GLASSCORE_EXPORT void SyncAllCores(bool vectorOnly, Site site);
 
 // These signal through a workspace in GM, by way of one in UB.
 GLASSCORE_EXPORT void SyncThroughMemory(const Global& flags, Local staging, int64_t cores, Site site);
-GLASSCORE_EXPORT void SignalBlock(bool set, const Global& flags, Local staging, int64_t block, int64_t id, Site site);
+GLASSCORE_EXPORT void SignalBlock(bool set, bool vectorsOnly, const Global& flags, Local staging, int64_t block,
+                                  int64_t id, Site site);
 enum class TurnStep : uint8_t { Init, Wait, Notify };
 GLASSCORE_EXPORT void TakeTurns(TurnStep step, const Global& flags, Local staging, Site site);
 

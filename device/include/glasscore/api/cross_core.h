@@ -72,7 +72,7 @@ void IBSet(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>&
            int32_t eventID, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("IBSet", T);
-    glasscore::rt::SignalBlock(true, gmWorkspace.Ref(), ubWorkspace.Ref(), blockIdx, eventID, site);
+    glasscore::rt::SignalBlock(true, isAIVOnly, gmWorkspace.Ref(), ubWorkspace.Ref(), blockIdx, eventID, site);
 }
 
 template <bool isAIVOnly = true, typename T = void>
@@ -80,7 +80,7 @@ void IBWait(const GlobalTensor<int32_t>& gmWorkspace, const LocalTensor<int32_t>
             int32_t eventID, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("IBSet", T);
-    glasscore::rt::SignalBlock(false, gmWorkspace.Ref(), ubWorkspace.Ref(), blockIdx, eventID, site);
+    glasscore::rt::SignalBlock(false, isAIVOnly, gmWorkspace.Ref(), ubWorkspace.Ref(), blockIdx, eventID, site);
 }
 
 template <typename T = void>
