@@ -16,11 +16,15 @@ __aicore__ void MeanRows(Stage& s)
 HALF_AND_FLOAT(mean, MeanRows)
 KERNEL(mean_mixed, MeanRows<half, float>)
 
+template <bool kReuses>
 __aicore__ void XorSum(Stage& s)
 {
-    s.Run([&](auto... tmp) { ReduceXorSum(s.At<int16_t>(0), s.At<int16_t>(1), s.At<int16_t>(2), tmp..., s[0]); });
+    s.Run([&](auto... tmp) {
+        ReduceXorSum<int16_t, kReuses>(s.At<int16_t>(0), s.At<int16_t>(1), s.At<int16_t>(2), tmp..., s[0]);
+    });
 }
-KERNEL(xor_sum, XorSum)
+KERNEL(xor_sum, XorSum<false>)
+KERNEL(xor_sum_reusing, XorSum<true>)
 
 #if __CCE_AICORE__ == 220
 // The arguments are the shape, the axis and isReuseSource.

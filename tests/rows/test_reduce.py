@@ -43,6 +43,13 @@ def test_xor_sum_saturates(soc, least, most, count, scratch, rng):
     assert total == np.clip((a ^ b).sum(), -32768, 32767)
 
 
+def test_xor_sum_may_use_up_its_sources():
+    call, ones = Call(SOURCE).tile("XorSum", np.int16, 32), np.ones(32, np.int16)
+    arrays = [blank(1, np.int16), ones, 3 * ones]
+    assert call.run("xor_sum_reusing", arrays, 32, unread=[1, 2])[0] == 64
+    assert {each.code for each in findings_of(lambda: call.run("xor_sum_reusing", arrays, 32))} == {"uninitialized"}
+
+
 def around_one(rng, shape):
     return rng.uniform(0.95, 1.05, shape)
 

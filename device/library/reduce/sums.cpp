@@ -77,7 +77,7 @@ void rt::MeanOfRows(Local dst, Local src, const SumParams& shape, DType accumula
     }
 }
 
-void rt::ReduceXorSum(Local dst, Local src0, Local src1, uint32_t count, TmpBuffer tmp, Site site)
+void rt::ReduceXorSum(Local dst, Local src0, Local src1, uint32_t count, bool reusesSources, TmpBuffer tmp, Site site)
 {
     RowSteps steps("ReduceXorSum", site);
     if (!steps.Runs() || count == 0) return;
@@ -101,6 +101,9 @@ void rt::ReduceXorSum(Local dst, Local src0, Local src1, uint32_t count, TmpBuff
     CastThrough(steps, numbers, either, either.As(DType::Half));
     ReduceRowsAsTree(steps, ReduceType::SUM, sum, Grid::Padded(numbers, 1, count), work);
     CastThrough(steps, result, sum, either.As(DType::Half).First(1));
+    if (!reusesSources) return;
+    steps.GiveUp("src0Tensor", a);
+    steps.GiveUp("src1Tensor", b);
 }
 
 }  // namespace glasscore

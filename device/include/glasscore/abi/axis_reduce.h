@@ -27,7 +27,8 @@ namespace rt {
 GLASSCORE_EXPORT void SumRows(Local dst, Local src, const SumParams& shape, TmpBuffer tmp, Site site);
 GLASSCORE_EXPORT void MeanOfRows(Local dst, Local src, const SumParams& shape, DType accumulator, TmpBuffer tmp,
                                  Site site);
-GLASSCORE_EXPORT void ReduceXorSum(Local dst, Local src0, Local src1, uint32_t count, TmpBuffer tmp, Site site);
+GLASSCORE_EXPORT void ReduceXorSum(Local dst, Local src0, Local src1, uint32_t count, bool reusesSources, TmpBuffer tmp,
+                                   Site site);
 GLASSCORE_EXPORT void ReduceByPattern(const PatternReduce& how, Local dst, Local src, TmpBuffer tmp, Site site);
 
 }  // namespace rt

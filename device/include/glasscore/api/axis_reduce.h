@@ -2,7 +2,7 @@
 #pragma once
 
 #include "glasscore/abi/axis_reduce.h"
-#include "glasscore/api/tensor.h"
+#include "glasscore/api/shared_tmp.h"
 #include "glasscore/tiling/row_structs.h"
 
 namespace AscendC {
@@ -22,74 +22,67 @@ struct RA {
 }  // namespace Pattern::Reduce
 
 template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
-void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
+void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::SharedTmp sharedTmpBuffer,
          const SumParams& sumParams, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("Sum", T);
-    glasscore::rt::SumRows(dst.Ref(), src.Ref(), sumParams, sharedTmpBuffer.Ref(), site);
+    glasscore::rt::SumRows(dst.Ref(), src.Ref(), sumParams, sharedTmpBuffer, site);
 }
 
 template <typename T, int32_t reduceDim = -1, bool isReuseSource = false, bool isBasicBlock = false>
 void Sum(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SumParams& sumParams, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("Sum", T);
-    glasscore::rt::SumRows(dst.Ref(), src.Ref(), sumParams, {}, site);
+    AscendC::Sum<T, reduceDim, isReuseSource, isBasicBlock>(dst, src, glasscore::SharedTmp(), sumParams, site);
 }
 
 template <typename T, typename accType = T, bool isReuseSource = false, bool isBasicBlock = false,
           int32_t reduceDim = -1>
-void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
+void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::SharedTmp sharedTmpBuffer,
           const MeanParams& meanParams, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("Mean", T);
     static_assert(std::is_same_v<accType, T> || std::is_same_v<accType, float>, "accType must be T or float");
-    glasscore::rt::MeanOfRows(dst.Ref(), src.Ref(), meanParams, glasscore::kTypeOf<accType>, sharedTmpBuffer.Ref(),
-                              site);
+    glasscore::rt::MeanOfRows(dst.Ref(), src.Ref(), meanParams, glasscore::kTypeOf<accType>, sharedTmpBuffer, site);
 }
 
 template <typename T, typename accType = T, bool isReuseSource = false, bool isBasicBlock = false,
           int32_t reduceDim = -1>
 void Mean(const LocalTensor<T>& dst, const LocalTensor<T>& src, const MeanParams& meanParams, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("Mean", T);
-    static_assert(std::is_same_v<accType, T> || std::is_same_v<accType, float>, "accType must be T or float");
-    glasscore::rt::MeanOfRows(dst.Ref(), src.Ref(), meanParams, glasscore::kTypeOf<accType>, {}, site);
+    AscendC::Mean<T, accType, isReuseSource, isBasicBlock, reduceDim>(dst, src, glasscore::SharedTmp(), meanParams,
+                                                                      site);
 }
 
 template <typename T, bool isReuseSource = false>
 void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1,
-                  const LocalTensor<uint8_t>& sharedTmpBuffer, uint32_t calCount, GLASSCORE_SITE)
+                  glasscore::SharedTmp sharedTmpBuffer, uint32_t calCount, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("ReduceXorSum", T);
-    glasscore::rt::ReduceXorSum(dst.Ref(), src0.Ref(), src1.Ref(), calCount, sharedTmpBuffer.Ref(), site);
+    glasscore::rt::ReduceXorSum(dst.Ref(), src0.Ref(), src1.Ref(), calCount, isReuseSource, sharedTmpBuffer, site);
 }
 
 template <typename T, bool isReuseSource = false>
 void ReduceXorSum(const LocalTensor<T>& dst, const LocalTensor<T>& src0, const LocalTensor<T>& src1, uint32_t calCount,
                   GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("ReduceXorSum", T);
-    glasscore::rt::ReduceXorSum(dst.Ref(), src0.Ref(), src1.Ref(), calCount, {}, site);
+    AscendC::ReduceXorSum<T, isReuseSource>(dst, src0, src1, glasscore::SharedTmp(), calCount, site);
 }
 
 #define GLASSCORE_PATTERN_REDUCE(Name, kind, key)                                                                      \
     template <typename T, typename pattern, bool isReuseSource = false>                                                \
-    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,       \
+    void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::SharedTmp sharedTmpBuffer,              \
               const uint32_t srcShape[], bool srcInnerPad, GLASSCORE_SITE)                                             \
     {                                                                                                                  \
         GLASSCORE_ON_CHIP(key, T);                                                                                     \
         glasscore::rt::ReduceByPattern(                                                                                \
             {#Name, glasscore::Reduction::kind, pattern::kAlongRows, isReuseSource, srcShape, srcInnerPad}, dst.Ref(), \
-            src.Ref(), sharedTmpBuffer.Ref(), site);                                                                   \
+            src.Ref(), sharedTmpBuffer, site);                                                                         \
     }                                                                                                                  \
     template <typename T, typename pattern, bool isReuseSource = false>                                                \
     void Name(const LocalTensor<T>& dst, const LocalTensor<T>& src, const uint32_t srcShape[], bool srcInnerPad,       \
               GLASSCORE_SITE)                                                                                          \
     {                                                                                                                  \
-        GLASSCORE_ON_CHIP(key, T);                                                                                     \
-        glasscore::rt::ReduceByPattern(                                                                                \
-            {#Name, glasscore::Reduction::kind, pattern::kAlongRows, isReuseSource, srcShape, srcInnerPad}, dst.Ref(), \
-            src.Ref(), {}, site);                                                                                      \
+        AscendC::Name<T, pattern, isReuseSource>(dst, src, glasscore::SharedTmp(), srcShape, srcInnerPad, site);       \
     }
 GLASSCORE_PATTERN_REDUCE(ReduceSum, Sum, "ReduceSum.pattern")
 GLASSCORE_PATTERN_REDUCE(ReduceMean, Mean, "ReduceMean.pattern")

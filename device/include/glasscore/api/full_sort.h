@@ -2,6 +2,7 @@
 #pragma once
 
 #include "glasscore/abi/full_sort.h"
+#include "glasscore/api/shared_tmp.h"
 #include "glasscore/api/sort.h"
 #include "glasscore/tiling/row_names.h"
 #include "glasscore/tiling/row_scratch.h"
@@ -78,14 +79,13 @@ void MrgSort(const LocalTensor<T>& dst, const MrgSortSrcList<T>& sortList, const
 template <typename T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,
           TopKMode topkMode = TopKMode::TOPK_NORMAL>
 void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, const LocalTensor<T>& src,
-          const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish,
-          const LocalTensor<uint8_t>& sharedTmpBuffer, int32_t k, const TopkTiling& tiling, const TopKInfo& topKInfo,
-          bool isLargest = true, GLASSCORE_SITE)
+          const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, glasscore::SharedTmp sharedTmpBuffer,
+          int32_t k, const TopkTiling& tiling, const TopKInfo& topKInfo, bool isLargest = true, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("TopK", T);
     glasscore::rt::TopK({dstValue.Ref(), dstIndex.Ref(), src.Ref(), srcIndex.Ref(), finish.Ref()}, topKInfo,
                         {k, isLargest, isInitIndex, isHasfinish, topkMode == TopKMode::TOPK_NSMALL}, tiling,
-                        sharedTmpBuffer.Ref(), site);
+                        sharedTmpBuffer, site);
 }
 
 template <typename T, bool isInitIndex = false, bool isHasfinish = false, bool isReuseSrc = false,
@@ -94,9 +94,8 @@ void TopK(const LocalTensor<T>& dstValue, const LocalTensor<int32_t>& dstIndex, 
           const LocalTensor<int32_t>& srcIndex, const LocalTensor<bool>& finish, int32_t k, const TopkTiling& tiling,
           const TopKInfo& topKInfo, bool isLargest = true, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("TopK", T);
-    glasscore::rt::TopK({dstValue.Ref(), dstIndex.Ref(), src.Ref(), srcIndex.Ref(), finish.Ref()}, topKInfo,
-                        {k, isLargest, isInitIndex, isHasfinish, topkMode == TopKMode::TOPK_NSMALL}, tiling, {}, site);
+    AscendC::TopK<T, isInitIndex, isHasfinish, isReuseSrc, topkMode>(
+        dstValue, dstIndex, src, srcIndex, finish, glasscore::SharedTmp(), k, tiling, topKInfo, isLargest, site);
 }
 
 }  // namespace AscendC

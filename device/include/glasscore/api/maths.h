@@ -3,7 +3,7 @@
 #pragma once
 
 #include "glasscore/abi/maths.h"
-#include "glasscore/api/tensor.h"
+#include "glasscore/api/shared_tmp.h"
 
 // The forms with a count: with scratch space from the caller, and from unallocated UB.
 #define GLASSCORE_COUNTED_MATHS(Name)                                                                                 \
@@ -56,12 +56,6 @@
     }
 
 namespace glasscore {
-
-// A sharedTmpBuffer parameter. The overloads that lack one pass it empty.
-struct SharedTmp : TmpBuffer {
-    explicit SharedTmp() = default;
-    SharedTmp(const AscendC::LocalTensor<uint8_t>& shared) : TmpBuffer(shared.Ref()) {}
-};
 
 template <typename T>
 TensorOrNumber AsSource(const AscendC::LocalTensor<T>& tensor)

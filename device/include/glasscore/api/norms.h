@@ -2,7 +2,7 @@
 #pragma once
 
 #include "glasscore/abi/norms.h"
-#include "glasscore/api/tensor.h"
+#include "glasscore/api/shared_tmp.h"
 #include "glasscore/tiling/row_names.h"
 
 namespace AscendC {
@@ -124,15 +124,14 @@ namespace AscendC {
 template <typename T, bool isReuseSource = false>
 void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean, const LocalTensor<T>& outputVariance,
                const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
-               const LocalTensor<uint8_t>& sharedTmpBuffer, const T epsilon, const LayerNormTiling& tiling,
-               GLASSCORE_SITE)
+               glasscore::SharedTmp sharedTmpBuffer, const T epsilon, const LayerNormTiling& tiling, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("LayerNorm", T);
     glasscore::rt::NormalizeRows(
         glasscore::NormKind::Layer,
         {output.Ref(), inputX.Ref(), gamma.Ref(), beta.Ref(), outputMean.Ref(), outputVariance.Ref()},
         glasscore::RowsOfTiling(tiling, tiling.bsCurLength), {static_cast<float>(epsilon), isReuseSource},
-        sharedTmpBuffer.Ref(), site);
+        sharedTmpBuffer, site);
 }
 
 template <typename T, bool isReuseSource = false>
@@ -140,22 +139,19 @@ void LayerNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean, c
                const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, const T epsilon,
                const LayerNormTiling& tiling, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("LayerNorm", T);
-    glasscore::rt::NormalizeRows(
-        glasscore::NormKind::Layer,
-        {output.Ref(), inputX.Ref(), gamma.Ref(), beta.Ref(), outputMean.Ref(), outputVariance.Ref()},
-        glasscore::RowsOfTiling(tiling, tiling.bsCurLength), {static_cast<float>(epsilon), isReuseSource}, {}, site);
+    AscendC::LayerNorm<T, isReuseSource>(output, outputMean, outputVariance, inputX, gamma, beta,
+                                         glasscore::SharedTmp(), epsilon, tiling, site);
 }
 
 template <typename U, typename T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>
 void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& outputMean, const LocalTensor<float>& outputRstd,
                const LocalTensor<T>& inputX, const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,
-               const LocalTensor<uint8_t>& sharedTmpBuffer, const LayerNormPara& para,
-               const LayerNormSeparateTiling& tiling, GLASSCORE_SITE)
+               glasscore::SharedTmp sharedTmpBuffer, const LayerNormPara& para, const LayerNormSeparateTiling& tiling,
+               GLASSCORE_SITE)
 {
     glasscore::LayerNormWithRstd<config, T>(glasscore::AffineTensors<config>(output, inputX, gamma, beta),
-                                            outputMean.Ref(), outputRstd.Ref(), epsilon, para, tiling,
-                                            sharedTmpBuffer.Ref(), site);
+                                            outputMean.Ref(), outputRstd.Ref(), epsilon, para, tiling, sharedTmpBuffer,
+                                            site);
 }
 
 template <typename U, typename T, bool isReuseSource = false, const LayerNormConfig& config = LNCFG_NORM>
@@ -163,19 +159,19 @@ void LayerNorm(const LocalTensor<T>& output, const LocalTensor<float>& outputMea
                const LocalTensor<T>& inputX, const LocalTensor<U>& gamma, const LocalTensor<U>& beta, float epsilon,
                const LayerNormPara& para, const LayerNormSeparateTiling& tiling, GLASSCORE_SITE)
 {
-    glasscore::LayerNormWithRstd<config, T>(glasscore::AffineTensors<config>(output, inputX, gamma, beta),
-                                            outputMean.Ref(), outputRstd.Ref(), epsilon, para, tiling, {}, site);
+    AscendC::LayerNorm<U, T, isReuseSource, config>(output, outputMean, outputRstd, inputX, gamma, beta, epsilon,
+                                                    glasscore::SharedTmp(), para, tiling, site);
 }
 
 template <typename U, typename T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>
 void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& outputRstd, const LocalTensor<float>& inputMean,
                const LocalTensor<float>& inputVariance, const LocalTensor<T>& inputX, const LocalTensor<U>& gamma,
-               const LocalTensor<U>& beta, const LocalTensor<uint8_t>& sharedTmpBuffer, float epsilon,
+               const LocalTensor<U>& beta, glasscore::SharedTmp sharedTmpBuffer, float epsilon,
                const NormalizePara& para, GLASSCORE_SITE)
 {
     glasscore::NormalizeWith<config, T>(glasscore::AffineTensors<config>(output, inputX, gamma, beta),
                                         {inputMean.Ref(), inputVariance.Ref()}, outputRstd.Ref(), epsilon, para,
-                                        sharedTmpBuffer.Ref(), site);
+                                        sharedTmpBuffer, site);
 }
 
 template <typename U, typename T, bool isReuseSource = false, const NormalizeConfig& config = NLCFG_NORM>
@@ -183,36 +179,32 @@ void Normalize(const LocalTensor<T>& output, const LocalTensor<float>& outputRst
                const LocalTensor<float>& inputVariance, const LocalTensor<T>& inputX, const LocalTensor<U>& gamma,
                const LocalTensor<U>& beta, float epsilon, const NormalizePara& para, GLASSCORE_SITE)
 {
-    glasscore::NormalizeWith<config, T>(glasscore::AffineTensors<config>(output, inputX, gamma, beta),
-                                        {inputMean.Ref(), inputVariance.Ref()}, outputRstd.Ref(), epsilon, para, {},
-                                        site);
+    AscendC::Normalize<U, T, isReuseSource, config>(output, outputRstd, inputMean, inputVariance, inputX, gamma, beta,
+                                                    glasscore::SharedTmp(), epsilon, para, site);
 }
 
 template <typename T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma,
-             const LocalTensor<uint8_t>& sharedTmpBuffer, const T epsilon, const RmsNormTiling& tiling, GLASSCORE_SITE)
+             glasscore::SharedTmp sharedTmpBuffer, const T epsilon, const RmsNormTiling& tiling, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("RmsNorm", T);
     glasscore::rt::NormalizeRows(glasscore::NormKind::Rms, {dst.Ref(), src.Ref(), gamma.Ref()},
                                  glasscore::RowsOfTiling(tiling, tiling.mainBsLength, isBasicBlock),
-                                 {static_cast<float>(epsilon)}, sharedTmpBuffer.Ref(), site);
+                                 {static_cast<float>(epsilon)}, sharedTmpBuffer, site);
 }
 
 template <typename T, bool isBasicBlock = false>
 void RmsNorm(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<T>& gamma, const T epsilon,
              const RmsNormTiling& tiling, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("RmsNorm", T);
-    glasscore::rt::NormalizeRows(glasscore::NormKind::Rms, {dst.Ref(), src.Ref(), gamma.Ref()},
-                                 glasscore::RowsOfTiling(tiling, tiling.mainBsLength, isBasicBlock),
-                                 {static_cast<float>(epsilon)}, {}, site);
+    AscendC::RmsNorm<T, isBasicBlock>(dst, src, gamma, glasscore::SharedTmp(), epsilon, tiling, site);
 }
 
 // Despite its name, `rstd` receives the variance, as the manual's example shows.
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false>
 void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const LocalTensor<T>& rstd,
               const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
-              const LocalTensor<T>& gamma, const LocalTensor<uint8_t>& sharedTmpBuffer, const T alpha, const T epsilon,
+              const LocalTensor<T>& gamma, glasscore::SharedTmp sharedTmpBuffer, const T alpha, const T epsilon,
               const DeepNormTiling& tiling, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("DeepNorm", T);
@@ -220,7 +212,7 @@ void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Local
                                  {dst.Ref(), src.Ref(), gamma.Ref(), beta.Ref(), mean.Ref(), rstd.Ref(), {}, gx.Ref()},
                                  glasscore::RowsOfTiling(tiling, tiling.bsCurLength, isBasicBlock),
                                  {static_cast<float>(epsilon), isReuseSource, static_cast<float>(alpha)},
-                                 sharedTmpBuffer.Ref(), site);
+                                 sharedTmpBuffer, site);
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false>
@@ -228,23 +220,19 @@ void DeepNorm(const LocalTensor<T>& dst, const LocalTensor<T>& mean, const Local
               const LocalTensor<T>& src, const LocalTensor<T>& gx, const LocalTensor<T>& beta,
               const LocalTensor<T>& gamma, const T alpha, const T epsilon, const DeepNormTiling& tiling, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("DeepNorm", T);
-    glasscore::rt::NormalizeRows(glasscore::NormKind::Deep,
-                                 {dst.Ref(), src.Ref(), gamma.Ref(), beta.Ref(), mean.Ref(), rstd.Ref(), {}, gx.Ref()},
-                                 glasscore::RowsOfTiling(tiling, tiling.bsCurLength, isBasicBlock),
-                                 {static_cast<float>(epsilon), isReuseSource, static_cast<float>(alpha)}, {}, site);
+    AscendC::DeepNorm<T, isReuseSource, isBasicBlock>(dst, mean, rstd, src, gx, beta, gamma, glasscore::SharedTmp(),
+                                                      alpha, epsilon, tiling, site);
 }
 
 template <typename T, bool isReuseSource = false>
 void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean, const LocalTensor<T>& outputVariance,
                const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
-               const LocalTensor<uint8_t>& sharedTmpBuffer, const T epsilon, const GroupNormTiling& tiling,
-               GLASSCORE_SITE)
+               glasscore::SharedTmp sharedTmpBuffer, const T epsilon, const GroupNormTiling& tiling, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("GroupNorm", T);
     glasscore::rt::GroupNorm(
         {output.Ref(), inputX.Ref(), gamma.Ref(), beta.Ref(), outputMean.Ref(), outputVariance.Ref()}, tiling,
-        {static_cast<float>(epsilon), isReuseSource}, sharedTmpBuffer.Ref(), site);
+        {static_cast<float>(epsilon), isReuseSource}, sharedTmpBuffer, site);
 }
 
 template <typename T, bool isReuseSource = false>
@@ -252,22 +240,19 @@ void GroupNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean, c
                const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, const T epsilon,
                const GroupNormTiling& tiling, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("GroupNorm", T);
-    glasscore::rt::GroupNorm(
-        {output.Ref(), inputX.Ref(), gamma.Ref(), beta.Ref(), outputMean.Ref(), outputVariance.Ref()}, tiling,
-        {static_cast<float>(epsilon), isReuseSource}, {}, site);
+    AscendC::GroupNorm<T, isReuseSource>(output, outputMean, outputVariance, inputX, gamma, beta,
+                                         glasscore::SharedTmp(), epsilon, tiling, site);
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false>
 void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean, const LocalTensor<T>& outputVariance,
                const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta,
-               const LocalTensor<uint8_t>& sharedTmpBuffer, const T epsilon, const BatchNormTiling& tiling,
-               GLASSCORE_SITE)
+               glasscore::SharedTmp sharedTmpBuffer, const T epsilon, const BatchNormTiling& tiling, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("BatchNorm", T);
     glasscore::rt::BatchNorm(
         {output.Ref(), inputX.Ref(), gamma.Ref(), beta.Ref(), outputMean.Ref(), outputVariance.Ref()}, tiling,
-        static_cast<float>(epsilon), isBasicBlock, sharedTmpBuffer.Ref(), site);
+        static_cast<float>(epsilon), isBasicBlock, sharedTmpBuffer, site);
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false>
@@ -275,23 +260,21 @@ void BatchNorm(const LocalTensor<T>& output, const LocalTensor<T>& outputMean, c
                const LocalTensor<T>& inputX, const LocalTensor<T>& gamma, const LocalTensor<T>& beta, const T epsilon,
                const BatchNormTiling& tiling, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("BatchNorm", T);
-    glasscore::rt::BatchNorm(
-        {output.Ref(), inputX.Ref(), gamma.Ref(), beta.Ref(), outputMean.Ref(), outputVariance.Ref()}, tiling,
-        static_cast<float>(epsilon), isBasicBlock, {}, site);
+    AscendC::BatchNorm<T, isReuseSource, isBasicBlock>(output, outputMean, outputVariance, inputX, gamma, beta,
+                                                       glasscore::SharedTmp(), epsilon, tiling, site);
 }
 
 template <typename T, bool isReuseSource = false>
 void LayerNormGrad(const LocalTensor<T>& outputPdX, const LocalTensor<T>& resForGamma, const LocalTensor<T>& inputDy,
                    const LocalTensor<T>& inputX, const LocalTensor<T>& inputVariance, const LocalTensor<T>& inputMean,
-                   const LocalTensor<T>& inputGamma, const LocalTensor<uint8_t>& sharedTmpBuffer, T epsilon,
+                   const LocalTensor<T>& inputGamma, glasscore::SharedTmp sharedTmpBuffer, T epsilon,
                    const LayerNormGradTiling& tiling, const LayerNormGradShapeInfo& /*shapeInfo*/ = {}, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("LayerNormGrad", T);
     glasscore::rt::LayerNormGrad({outputPdX.Ref(), resForGamma.Ref(), inputDy.Ref(), inputX.Ref(), inputVariance.Ref(),
                                   inputMean.Ref(), inputGamma.Ref()},
                                  glasscore::RowsOfTiling(tiling, tiling.nohCalSize),
-                                 {static_cast<float>(epsilon), isReuseSource}, sharedTmpBuffer.Ref(), site);
+                                 {static_cast<float>(epsilon), isReuseSource}, sharedTmpBuffer, site);
 }
 
 template <typename T, bool isReuseSource = false>
@@ -300,23 +283,19 @@ void LayerNormGrad(const LocalTensor<T>& outputPdX, const LocalTensor<T>& resFor
                    const LocalTensor<T>& inputGamma, T epsilon, const LayerNormGradTiling& tiling,
                    const LayerNormGradShapeInfo& /*shapeInfo*/ = {}, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("LayerNormGrad", T);
-    glasscore::rt::LayerNormGrad({outputPdX.Ref(), resForGamma.Ref(), inputDy.Ref(), inputX.Ref(), inputVariance.Ref(),
-                                  inputMean.Ref(), inputGamma.Ref()},
-                                 glasscore::RowsOfTiling(tiling, tiling.nohCalSize),
-                                 {static_cast<float>(epsilon), isReuseSource}, {}, site);
+    AscendC::LayerNormGrad<T, isReuseSource>(outputPdX, resForGamma, inputDy, inputX, inputVariance, inputMean,
+                                             inputGamma, glasscore::SharedTmp(), epsilon, tiling, {}, site);
 }
 
 template <typename T, bool isReuseSource = false>
 void LayerNormGradBeta(const LocalTensor<T>& outputPdGamma, const LocalTensor<T>& outputPdBeta,
                        const LocalTensor<T>& resForGamma, const LocalTensor<T>& inputDy,
-                       const LocalTensor<uint8_t>& sharedTmpBuffer, const LayerNormGradBetaTiling& tiling,
-                       GLASSCORE_SITE)
+                       glasscore::SharedTmp sharedTmpBuffer, const LayerNormGradBetaTiling& tiling, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("LayerNormGradBeta", T);
     glasscore::rt::LayerNormGradBeta(outputPdGamma.Ref(), outputPdBeta.Ref(), resForGamma.Ref(), inputDy.Ref(),
                                      glasscore::RowsOfTiling(tiling, tiling.bsCurLength), isReuseSource,
-                                     sharedTmpBuffer.Ref(), site);
+                                     sharedTmpBuffer, site);
 }
 
 template <typename T, bool isReuseSource = false>
@@ -324,20 +303,19 @@ void LayerNormGradBeta(const LocalTensor<T>& outputPdGamma, const LocalTensor<T>
                        const LocalTensor<T>& resForGamma, const LocalTensor<T>& inputDy,
                        const LayerNormGradBetaTiling& tiling, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("LayerNormGradBeta", T);
-    glasscore::rt::LayerNormGradBeta(outputPdGamma.Ref(), outputPdBeta.Ref(), resForGamma.Ref(), inputDy.Ref(),
-                                     glasscore::RowsOfTiling(tiling, tiling.bsCurLength), isReuseSource, {}, site);
+    AscendC::LayerNormGradBeta<T, isReuseSource>(outputPdGamma, outputPdBeta, resForGamma, inputDy,
+                                                 glasscore::SharedTmp(), tiling, site);
 }
 
 template <typename T, typename U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
 void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outputVariance,
                    const LocalTensor<U>& inputMean, const LocalTensor<U>& inputVariance, const LocalTensor<T>& inputX,
-                   const LocalTensor<uint8_t>& sharedTmpBuffer, const WelfordUpdateParam& para, GLASSCORE_SITE)
+                   glasscore::SharedTmp sharedTmpBuffer, const WelfordUpdateParam& para, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("WelfordUpdate", T);
     static_assert(std::is_same_v<U, float>, "WelfordUpdate keeps its mean and variance in float");
     glasscore::rt::WelfordUpdate({outputMean.Ref(), outputVariance.Ref()}, {inputMean.Ref(), inputVariance.Ref()},
-                                 inputX.Ref(), para, config.isInplace, sharedTmpBuffer.Ref(), site);
+                                 inputX.Ref(), para, config.isInplace, sharedTmpBuffer, site);
 }
 
 template <typename T, typename U, bool isReuseSource = false, const WelfordUpdateConfig& config = WFUPDATE_DEFAULT_CFG>
@@ -345,19 +323,17 @@ void WelfordUpdate(const LocalTensor<U>& outputMean, const LocalTensor<U>& outpu
                    const LocalTensor<U>& inputMean, const LocalTensor<U>& inputVariance, const LocalTensor<T>& inputX,
                    const WelfordUpdateParam& para, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("WelfordUpdate", T);
-    static_assert(std::is_same_v<U, float>, "WelfordUpdate keeps its mean and variance in float");
-    glasscore::rt::WelfordUpdate({outputMean.Ref(), outputVariance.Ref()}, {inputMean.Ref(), inputVariance.Ref()},
-                                 inputX.Ref(), para, config.isInplace, {}, site);
+    AscendC::WelfordUpdate<T, U, isReuseSource, config>(outputMean, outputVariance, inputMean, inputVariance, inputX,
+                                                        glasscore::SharedTmp(), para, site);
 }
 
 template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
-                     const LocalTensor<uint8_t>& sharedTmpBuffer, const WelfordFinalizePara& para, GLASSCORE_SITE)
+                     glasscore::SharedTmp sharedTmpBuffer, const WelfordFinalizePara& para, GLASSCORE_SITE)
 {
     glasscore::FinalizeMoments<config>({outputMean.Ref(), outputVariance.Ref()}, {inputMean.Ref(), inputVariance.Ref()},
-                                       {}, para, sharedTmpBuffer.Ref(), site);
+                                       {}, para, sharedTmpBuffer, site);
 }
 
 template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
@@ -365,18 +341,18 @@ void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<flo
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      const WelfordFinalizePara& para, GLASSCORE_SITE)
 {
-    glasscore::FinalizeMoments<config>({outputMean.Ref(), outputVariance.Ref()}, {inputMean.Ref(), inputVariance.Ref()},
-                                       {}, para, {}, site);
+    AscendC::WelfordFinalize<isReuseSource, config>(outputMean, outputVariance, inputMean, inputVariance,
+                                                    glasscore::SharedTmp(), para, site);
 }
 
 template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
 void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<float>& outputVariance,
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
-                     const LocalTensor<int32_t>& counts, const LocalTensor<uint8_t>& sharedTmpBuffer,
+                     const LocalTensor<int32_t>& counts, glasscore::SharedTmp sharedTmpBuffer,
                      const WelfordFinalizePara& para, GLASSCORE_SITE)
 {
     glasscore::FinalizeMoments<config>({outputMean.Ref(), outputVariance.Ref()}, {inputMean.Ref(), inputVariance.Ref()},
-                                       counts.Ref(), para, sharedTmpBuffer.Ref(), site);
+                                       counts.Ref(), para, sharedTmpBuffer, site);
 }
 
 template <bool isReuseSource = false, const WelfordFinalizeConfig& config = WFFINALIZE_DEFAULT_CFG>
@@ -384,8 +360,8 @@ void WelfordFinalize(const LocalTensor<float>& outputMean, const LocalTensor<flo
                      const LocalTensor<float>& inputMean, const LocalTensor<float>& inputVariance,
                      const LocalTensor<int32_t>& counts, const WelfordFinalizePara& para, GLASSCORE_SITE)
 {
-    glasscore::FinalizeMoments<config>({outputMean.Ref(), outputVariance.Ref()}, {inputMean.Ref(), inputVariance.Ref()},
-                                       counts.Ref(), para, {}, site);
+    AscendC::WelfordFinalize<isReuseSource, config>(outputMean, outputVariance, inputMean, inputVariance, counts,
+                                                    glasscore::SharedTmp(), para, site);
 }
 
 }  // namespace AscendC

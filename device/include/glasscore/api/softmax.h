@@ -5,7 +5,7 @@
 #pragma once
 
 #include "glasscore/abi/softmax.h"
-#include "glasscore/api/tensor.h"
+#include "glasscore/api/shared_tmp.h"
 #include "glasscore/tiling/row_names.h"
 #include "glasscore/tiling/softmax_plan.h"
 
@@ -38,14 +38,13 @@ inline constexpr SoftmaxConfig SOFTMAX_DEFAULT_CFG = {};
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename Data, typename Statistic>
 void SoftMax(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& sum, const LocalTensor<Statistic>& max,
-             const LocalTensor<Data>& src, const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling,
+             const LocalTensor<Data>& src, glasscore::SharedTmp sharedTmpBuffer, const SoftMaxTiling& tiling,
              const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("SoftMax", Data);
     glasscore::CheckSoftmaxTypes<T, Data, Statistic, isDataFormatNZ>();
     glasscore::rt::Softmax(glasscore::SoftmaxKind::Plain, {dst.Ref(), src.Ref(), sum.Ref(), max.Ref()},
-                           {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ, config}, sharedTmpBuffer.Ref(),
-                           site);
+                           {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ, config}, sharedTmpBuffer, site);
 }
 
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
@@ -54,20 +53,18 @@ void SoftMax(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& sum, co
              const LocalTensor<Data>& src, const SoftMaxTiling& tiling, const SoftMaxShapeInfo& softmaxShapeInfo = {},
              GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("SoftMax", Data);
-    glasscore::CheckSoftmaxTypes<T, Data, Statistic, isDataFormatNZ>();
-    glasscore::rt::Softmax(glasscore::SoftmaxKind::Plain, {dst.Ref(), src.Ref(), sum.Ref(), max.Ref()},
-                           {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ, config}, {}, site);
+    AscendC::SoftMax<T, isReuseSource, isBasicBlock, isDataFormatNZ, config>(dst, sum, max, src, glasscore::SharedTmp(),
+                                                                             tiling, softmaxShapeInfo, site);
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
-void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const LocalTensor<uint8_t>& sharedTmpBuffer,
+void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, glasscore::SharedTmp sharedTmpBuffer,
              const SoftMaxTiling& tiling, const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("SoftMax", T);
     glasscore::rt::Softmax(glasscore::SoftmaxKind::Plain, {dst.Ref(), src.Ref()},
-                           {softmaxShapeInfo, tiling, isBasicBlock, false, config}, sharedTmpBuffer.Ref(), site);
+                           {softmaxShapeInfo, tiling, isBasicBlock, false, config}, sharedTmpBuffer, site);
 }
 
 template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
@@ -75,23 +72,21 @@ template <typename T, bool isReuseSource = false, bool isBasicBlock = false,
 void SoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& src, const SoftMaxTiling& tiling,
              const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("SoftMax", T);
-    glasscore::rt::Softmax(glasscore::SoftmaxKind::Plain, {dst.Ref(), src.Ref()},
-                           {softmaxShapeInfo, tiling, isBasicBlock, false, config}, {}, site);
+    AscendC::SoftMax<T, isReuseSource, isBasicBlock, config>(dst, src, glasscore::SharedTmp(), tiling, softmaxShapeInfo,
+                                                             site);
 }
 
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
           const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG, typename Data, typename Statistic>
 void SimpleSoftMax(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& inSum,
                    const LocalTensor<Statistic>& inMax, const LocalTensor<Data>& src,
-                   const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling,
+                   glasscore::SharedTmp sharedTmpBuffer, const SoftMaxTiling& tiling,
                    const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("SimpleSoftMax", Data);
     glasscore::CheckSoftmaxTypes<T, Data, Statistic, isDataFormatNZ>();
     glasscore::rt::Softmax(glasscore::SoftmaxKind::Simple, {dst.Ref(), src.Ref(), {}, {}, {}, inSum.Ref(), inMax.Ref()},
-                           {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ, config}, sharedTmpBuffer.Ref(),
-                           site);
+                           {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ, config}, sharedTmpBuffer, site);
 }
 
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, bool isDataFormatNZ = false,
@@ -100,10 +95,8 @@ void SimpleSoftMax(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& i
                    const LocalTensor<Statistic>& inMax, const LocalTensor<Data>& src, const SoftMaxTiling& tiling,
                    const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("SimpleSoftMax", Data);
-    glasscore::CheckSoftmaxTypes<T, Data, Statistic, isDataFormatNZ>();
-    glasscore::rt::Softmax(glasscore::SoftmaxKind::Simple, {dst.Ref(), src.Ref(), {}, {}, {}, inSum.Ref(), inMax.Ref()},
-                           {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ, config}, {}, site);
+    AscendC::SimpleSoftMax<T, isReuseSource, isBasicBlock, isDataFormatNZ, config>(
+        dst, inSum, inMax, src, glasscore::SharedTmp(), tiling, softmaxShapeInfo, site);
 }
 
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
@@ -119,7 +112,7 @@ void LogSoftMax(const LocalTensor<T>& dst, const LocalTensor<T>& sum, const Loca
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, typename Data, typename Statistic>
 void SoftmaxFlash(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& sum, const LocalTensor<Statistic>& max,
                   const LocalTensor<Data>& src, const LocalTensor<Data>& expMax, const LocalTensor<Statistic>& inSum,
-                  const LocalTensor<Statistic>& inMax, const LocalTensor<uint8_t>& sharedTmpBuffer,
+                  const LocalTensor<Statistic>& inMax, glasscore::SharedTmp sharedTmpBuffer,
                   const SoftMaxTiling& tiling, bool isUpdate = false, const SoftMaxShapeInfo& softmaxShapeInfo = {},
                   GLASSCORE_SITE)
 {
@@ -128,7 +121,7 @@ void SoftmaxFlash(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& su
     const glasscore::SoftmaxTensors all{dst.Ref(),    src.Ref(),   sum.Ref(),  max.Ref(),
                                         expMax.Ref(), inSum.Ref(), inMax.Ref()};
     glasscore::rt::Softmax(glasscore::SoftmaxKind::Flash, glasscore::FlashTensors(isUpdate, all),
-                           {softmaxShapeInfo, tiling, isBasicBlock, false}, sharedTmpBuffer.Ref(), site);
+                           {softmaxShapeInfo, tiling, isBasicBlock, false}, sharedTmpBuffer, site);
 }
 
 template <typename T = void, bool isReuseSource = false, bool isBasicBlock = false, typename Data, typename Statistic>
@@ -137,12 +130,8 @@ void SoftmaxFlash(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& su
                   const LocalTensor<Statistic>& inMax, const SoftMaxTiling& tiling, bool isUpdate = false,
                   const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("SoftmaxFlash", Data);
-    glasscore::CheckSoftmaxTypes<T, Data, Statistic, false>();
-    const glasscore::SoftmaxTensors all{dst.Ref(),    src.Ref(),   sum.Ref(),  max.Ref(),
-                                        expMax.Ref(), inSum.Ref(), inMax.Ref()};
-    glasscore::rt::Softmax(glasscore::SoftmaxKind::Flash, glasscore::FlashTensors(isUpdate, all),
-                           {softmaxShapeInfo, tiling, isBasicBlock, false}, {}, site);
+    AscendC::SoftmaxFlash<T, isReuseSource, isBasicBlock>(
+        dst, sum, max, src, expMax, inSum, inMax, glasscore::SharedTmp(), tiling, isUpdate, softmaxShapeInfo, site);
 }
 
 template <typename T = void, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
@@ -150,7 +139,7 @@ template <typename T = void, bool isUpdate = false, bool isReuseSource = false, 
           typename Statistic>
 void SoftmaxFlashV2(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& sum, const LocalTensor<Statistic>& max,
                     const LocalTensor<Data>& src, const LocalTensor<Data>& expMax, const LocalTensor<Statistic>& inSum,
-                    const LocalTensor<Statistic>& inMax, const LocalTensor<uint8_t>& sharedTmpBuffer,
+                    const LocalTensor<Statistic>& inMax, glasscore::SharedTmp sharedTmpBuffer,
                     const SoftMaxTiling& tiling, const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("SoftmaxFlashV2", Data);
@@ -158,8 +147,7 @@ void SoftmaxFlashV2(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& 
     const glasscore::SoftmaxTensors all{dst.Ref(),    src.Ref(),   sum.Ref(),  max.Ref(),
                                         expMax.Ref(), inSum.Ref(), inMax.Ref()};
     glasscore::rt::Softmax(glasscore::SoftmaxKind::FlashV2, glasscore::FlashTensors(isUpdate, all),
-                           {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ, config}, sharedTmpBuffer.Ref(),
-                           site);
+                           {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ, config}, sharedTmpBuffer, site);
 }
 
 template <typename T = void, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
@@ -170,12 +158,8 @@ void SoftmaxFlashV2(const LocalTensor<Data>& dst, const LocalTensor<Statistic>& 
                     const LocalTensor<Statistic>& inMax, const SoftMaxTiling& tiling,
                     const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("SoftmaxFlashV2", Data);
-    glasscore::CheckSoftmaxTypes<T, Data, Statistic, isDataFormatNZ>();
-    const glasscore::SoftmaxTensors all{dst.Ref(),    src.Ref(),   sum.Ref(),  max.Ref(),
-                                        expMax.Ref(), inSum.Ref(), inMax.Ref()};
-    glasscore::rt::Softmax(glasscore::SoftmaxKind::FlashV2, glasscore::FlashTensors(isUpdate, all),
-                           {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ, config}, {}, site);
+    AscendC::SoftmaxFlashV2<T, isUpdate, isReuseSource, isBasicBlock, isDataFormatNZ, config>(
+        dst, sum, max, src, expMax, inSum, inMax, glasscore::SharedTmp(), tiling, softmaxShapeInfo, site);
 }
 
 // As on the chip, these two do nothing unless the mode is SOFTMAX_OUTPUT_WITHOUT_BRC.
@@ -183,16 +167,15 @@ template <typename T, bool isUpdate = false, bool isReuseSource = false, bool is
           bool isDataFormatNZ = false, const SoftmaxConfig& config = SOFTMAX_DEFAULT_CFG>
 void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& reduceMax, const LocalTensor<T>& sum,
                     const LocalTensor<T>& max, const LocalTensor<T>& src, const LocalTensor<T>& expMax,
-                    const LocalTensor<T>& inSum, const LocalTensor<T>& inMax,
-                    const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling,
-                    const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
+                    const LocalTensor<T>& inSum, const LocalTensor<T>& inMax, glasscore::SharedTmp sharedTmpBuffer,
+                    const SoftMaxTiling& tiling, const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("SoftmaxFlashV2.reduceMax", T);
     if (config.mode != SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC) return;
     const glasscore::SoftmaxTensors all{dst.Ref(),    src.Ref(),   sum.Ref(),   max.Ref(),
                                         expMax.Ref(), inSum.Ref(), inMax.Ref(), reduceMax.Ref()};
     glasscore::rt::Softmax(glasscore::SoftmaxKind::FlashV2, glasscore::FlashTensors(isUpdate, all),
-                           {softmaxShapeInfo, tiling, isBasicBlock, false, config}, sharedTmpBuffer.Ref(), site);
+                           {softmaxShapeInfo, tiling, isBasicBlock, false, config}, sharedTmpBuffer, site);
 }
 
 template <typename T, bool isUpdate = false, bool isReuseSource = false, bool isBasicBlock = false,
@@ -202,12 +185,8 @@ void SoftmaxFlashV2(const LocalTensor<T>& dst, const LocalTensor<T>& reduceMax, 
                     const LocalTensor<T>& inSum, const LocalTensor<T>& inMax, const SoftMaxTiling& tiling,
                     const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("SoftmaxFlashV2.reduceMax", T);
-    if (config.mode != SoftmaxMode::SOFTMAX_OUTPUT_WITHOUT_BRC) return;
-    const glasscore::SoftmaxTensors all{dst.Ref(),    src.Ref(),   sum.Ref(),   max.Ref(),
-                                        expMax.Ref(), inSum.Ref(), inMax.Ref(), reduceMax.Ref()};
-    glasscore::rt::Softmax(glasscore::SoftmaxKind::FlashV2, glasscore::FlashTensors(isUpdate, all),
-                           {softmaxShapeInfo, tiling, isBasicBlock, false, config}, {}, site);
+    AscendC::SoftmaxFlashV2<T, isUpdate, isReuseSource, isBasicBlock, isDataFormatNZ, config>(
+        dst, reduceMax, sum, max, src, expMax, inSum, inMax, glasscore::SharedTmp(), tiling, softmaxShapeInfo, site);
 }
 
 constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shapeInfo, uint32_t dataTypeSize1,
@@ -222,13 +201,13 @@ constexpr SoftMaxTiling SoftMaxFlashV2TilingFunc(const SoftMaxShapeInfo& shapeIn
 
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
 void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
-                 const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling, bool isFront = false,
+                 glasscore::SharedTmp sharedTmpBuffer, const SoftMaxTiling& tiling, bool isFront = false,
                  const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("SoftmaxGrad", T);
     glasscore::CheckSoftmaxTypes<T, T, T, isDataFormatNZ>();
     glasscore::rt::SoftmaxGrad("SoftmaxGrad", dst.Ref(), grad.Ref(), src.Ref(), isFront,
-                               {softmaxShapeInfo, tiling, false, isDataFormatNZ}, sharedTmpBuffer.Ref(), site);
+                               {softmaxShapeInfo, tiling, false, isDataFormatNZ}, sharedTmpBuffer, site);
 }
 
 template <typename T, bool isReuseSource = false, bool isDataFormatNZ = false>
@@ -236,31 +215,27 @@ void SoftmaxGrad(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const Lo
                  const SoftMaxTiling& tiling, bool isFront = false, const SoftMaxShapeInfo& softmaxShapeInfo = {},
                  GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("SoftmaxGrad", T);
-    glasscore::CheckSoftmaxTypes<T, T, T, isDataFormatNZ>();
-    glasscore::rt::SoftmaxGrad("SoftmaxGrad", dst.Ref(), grad.Ref(), src.Ref(), isFront,
-                               {softmaxShapeInfo, tiling, false, isDataFormatNZ}, {}, site);
+    AscendC::SoftmaxGrad<T, isReuseSource, isDataFormatNZ>(dst, grad, src, glasscore::SharedTmp(), tiling, isFront,
+                                                           softmaxShapeInfo, site);
 }
 
 template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
-                      const LocalTensor<uint8_t>& sharedTmpBuffer, const SoftMaxTiling& tiling,
+                      glasscore::SharedTmp sharedTmpBuffer, const SoftMaxTiling& tiling,
                       const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
     GLASSCORE_ON_CHIP("SoftmaxGradFront", T);
     glasscore::CheckSoftmaxTypes<T, T, T, isDataFormatNZ>();
     glasscore::rt::SoftmaxGrad("SoftmaxGradFront", dst.Ref(), grad.Ref(), src.Ref(), true,
-                               {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ}, sharedTmpBuffer.Ref(), site);
+                               {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ}, sharedTmpBuffer, site);
 }
 
 template <typename T, bool isBasicBlock = false, bool isDataFormatNZ = false>
 void SoftmaxGradFront(const LocalTensor<T>& dst, const LocalTensor<T>& grad, const LocalTensor<T>& src,
                       const SoftMaxTiling& tiling, const SoftMaxShapeInfo& softmaxShapeInfo = {}, GLASSCORE_SITE)
 {
-    GLASSCORE_ON_CHIP("SoftmaxGradFront", T);
-    glasscore::CheckSoftmaxTypes<T, T, T, isDataFormatNZ>();
-    glasscore::rt::SoftmaxGrad("SoftmaxGradFront", dst.Ref(), grad.Ref(), src.Ref(), true,
-                               {softmaxShapeInfo, tiling, isBasicBlock, isDataFormatNZ}, {}, site);
+    AscendC::SoftmaxGradFront<T, isBasicBlock, isDataFormatNZ>(dst, grad, src, glasscore::SharedTmp(), tiling,
+                                                               softmaxShapeInfo, site);
 }
 
 template <typename T1, typename T2, bool isDataFormatNZ = false, uint8_t stepSizeMode = 0>
