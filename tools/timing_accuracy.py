@@ -6,7 +6,15 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "tests"))
 
-from timing.measurements import CUBE, VECTOR
+from timing.measurements import CUBE, INDICATIVE, VECTOR, Measurement
+
+
+def table(rows: list[tuple[Measurement, float]]) -> str:
+    lines = ["| Kernel | Variant | Silicon, µs | Estimate, µs | Ratio |", "|---|---|--:|--:|--:|"]
+    for each, estimate in rows:
+        times = f"{each.silicon_us:,.2f} | {estimate:,.2f} | {estimate / each.silicon_us:.2f}"
+        lines.append(f"| {each.family} | {each.variant} | {times} |")
+    return "\n".join(lines)
 
 
 def main() -> None:
@@ -25,11 +33,14 @@ times are a community measurement of launch loops. `short_add` and `stream_add` 
 `Ascend/msopprof`, and the others with those of `cannmirror/asc-devkit`. The chips (910B1, 910B2 and 910B4) are mostly
 inferred from clocks and core counts.
 
-| Kernel | Variant | Silicon, µs | Estimate, µs | Ratio |
-|---|---|--:|--:|--:|""")
-    for each, estimate in rows:
-        times = f"{each.silicon_us:,.2f} | {estimate:,.2f} | {estimate / each.silicon_us:.2f}"
-        print(f"| {each.family} | {each.variant} | {times} |")
+{table(rows)}
+
+## The 310B
+
+These community measurements give too little for the kernels to be known to match. They set the 310B's start-up time and
+bandwidth, and are not counted above.
+
+{table([(each, each.estimate()) for each in INDICATIVE])}""")
 
 
 main()

@@ -77,6 +77,16 @@ def matmul_object(name, blocks, blocks_down, piece, base, steps):
     return run(*(halves((8192, 8192)) for _ in "abc"), as_bytes(tiling), blocks_down).estimated_us * 8192 / rows
 
 
+def small_on_310b4(name, count, tile):
+    run = kernels("Ascend310B4", "measured_310b.cpp")[name][1]
+    return run(halves(4 * count), halves(count), count, tile).estimated_us
+
+
+def stream_on_310b1(blocks):
+    run = kernels("Ascend310B1", "measured_310b.cpp", timing_only=True).stream[blocks]
+    return run(halves(64 << 20), 64 << 20, 8192).estimated_us
+
+
 def _family(name, estimate, rows):
     return [Measurement(name, variant, time, partial(estimate, *arguments)) for variant, time, *arguments in rows]
 
@@ -167,4 +177,19 @@ CUBE = [
         ],
     ),
     *_family("matmul_basic", matmul_basic, [("one piece", 4121.16, 2048), ("two pieces", 4081.64, 1024)]),
+]
+
+# The publications give too little for these kernels to be known to match, and no tile size for addcmul or the streams.
+INDICATIVE = [
+    *_family(
+        "310B4",
+        small_on_310b4,
+        [
+            ("addcmul", 20.521, "addcmul", 16384, 8192),
+            ("fast GELU", 10.313, "fast_gelu", 1024, 1024),
+            ("MSE loss gradient", 10.667, "mse_loss_grad", 1024, 1024),
+            ("scatter and subtract", 12.188, "scatter_sub", 64, 64),
+        ],
+    ),
+    *_family("310B1", stream_on_310b1, [("stream, 1 block", 13130, 1), ("stream, 8 blocks", 13253, 8)]),
 ]

@@ -5,7 +5,7 @@ from functools import cache
 from itertools import combinations
 
 import pytest
-from timing.measurements import CUBE, VECTOR
+from timing.measurements import CUBE, INDICATIVE, VECTOR
 
 ALL = VECTOR + CUBE
 FAMILIES = sorted({each.family for each in ALL})
@@ -30,6 +30,11 @@ def test_errors_are_small():
 @pytest.mark.parametrize("measurement", CUBE, ids=lambda each: f"{each.family}, {each.variant}")
 def test_matmuls_are_within_15_percent(measurement):
     assert error(measurement) <= 0.15
+
+
+@pytest.mark.parametrize("measurement", INDICATIVE, ids=lambda each: f"{each.family}, {each.variant}")
+def test_the_310b_is_within_a_quarter(measurement):
+    assert error(measurement) <= 0.25
 
 
 @pytest.mark.parametrize("family", FAMILIES)
