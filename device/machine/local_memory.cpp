@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "machine/origin.h"
-
 #include "machine/sizes.h"
 
 namespace glasscore {

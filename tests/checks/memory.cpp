@@ -238,3 +238,18 @@ __global__ __aicore__ void input_as_scratch(GM_ADDR x, GM_ADDR y, bool fixed)
     Load(t, TILE);
     DataCopy(fixed ? t.y : t.x, t.a, TILE);  // <- input_as_scratch
 }
+
+// Stores records of four floats whose last was never written, then whole ones over some of them.
+__global__ __aicore__ void partly_written_records(GM_ADDR x, GM_ADDR y, uint32_t tiles, uint32_t mendedTile)
+{
+    Bench t(x, y);
+    uint64_t firstThree[2] = {0x7777777777777777, 0};
+    Duplicate(t.a, 1.0f, firstThree, 4, 1, 8);
+    Duplicate(t.b, 1.0f, 4 * TILE);
+    for (uint32_t turn = 0; turn < 2 * tiles; turn++) {
+        Drain();
+        DataCopy(t.y[8 + turn % tiles * 4 * TILE], t.a, 4 * TILE);
+    }
+    Drain();
+    DataCopy(t.y[8 + mendedTile * 4 * TILE], t.b, 4 * TILE);
+}

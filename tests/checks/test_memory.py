@@ -1,7 +1,9 @@
 """Bounds, parameters, and definedness by its consequences."""
 
+import numpy as np
 import pytest
 from checks.twins import Fault, Twins
+from harness import compile_kernels, findings_of
 
 TWINS = Twins("memory.cpp")
 
@@ -62,3 +64,12 @@ def test_an_unwritten_lane_is_a_fault_only_where_it_matters(fault):
 )
 def test_an_output_starts_unwritten(fault):
     TWINS.check(fault, y_is_output=True)
+
+
+def test_each_gap_in_stored_records_is_followed():
+    tiles = 70  # Of 64 records; the 64th crosses a page of the runtime's books
+    y = np.zeros(8 + tiles * 256, np.float32)
+    kernel = compile_kernels(TWINS.source, **TWINS.options).partly_written_records[1]
+    (finding,) = findings_of(lambda: kernel(None, y, tiles, 1))
+    assert finding.code == "uninitialized"
+    assert f"bytes 44 to 47 and {(tiles - 1) * 64 - 1} more ranges" in finding.message
