@@ -5,6 +5,10 @@ import pytest
 from checks.twins import Fault, Twins
 from harness import compile_kernels, findings_of
 
+import glasscore
+from glasscore.jobs.watched import run_watched
+from glasscore.runtime.options import RunOptions
+
 BLOCKS = 6
 ONE_THREAD = Twins("cores.cpp", BLOCKS, jobs=1)
 EIGHT_THREADS = Twins("cores.cpp", BLOCKS, jobs=8)
@@ -100,3 +104,10 @@ def test_a_raw_pointer_into_an_array_too_large_to_guard_gets_a_note():
     x = np.zeros(9 << 20, np.float32)
     assert store_through_pointer(x, None, 5) == [("gm-out-of-bounds", "note")]
     assert x[5] == 1
+
+
+def test_a_raw_store_is_traced_to_its_line_although_the_array_is_copied():
+    x = np.zeros(64, np.float32)
+    options = RunOptions(auto_sync=False, watched=str(x.ctypes.data + 20))
+    result = run_watched(lambda: glasscore.compile(POINTERS.source).store_through_pointer[1](x, None, 5), options)
+    assert [write["address"] for write in result.launches[0]["writers"]] == [x.ctypes.data + 20]
