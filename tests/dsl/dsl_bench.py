@@ -12,6 +12,7 @@ from tbe import tvm
 from glasscore.chips import find_chip
 from glasscore.dsl.compiler import compile_graph
 from glasscore.dsl.ir import dtypes
+from glasscore.dsl.ir.sizes import evaluate
 from glasscore.dsl.options import Overrides
 from glasscore.dsl.runner import BuiltKernel
 
@@ -27,18 +28,20 @@ class Case:
     expected: object
     tolerance: float = 0
     overrides: Overrides | None = None
+    unknown: object = ()  # Wherever an input has one of these extents, it is a variable
 
 
 def listed(items):
     return list(items) if isinstance(items, list | tuple) else [items]
 
 
-def placeholders(arrays):
-    return [tvm.placeholder(array.shape, array.dtype.name, f"x{index}") for index, array in enumerate(arrays)]
+def placeholders(arrays, unknown=()):
+    shapes = [[tvm.var(f"n{each}") if each in unknown else each for each in array.shape] for array in arrays]
+    return [tvm.placeholder(shapes[index], array.dtype.name, f"x{index}") for index, array in enumerate(arrays)]
 
 
 def program_of(case, name, soc):
-    inputs = placeholders(case.inputs)
+    inputs = placeholders(case.inputs, case.unknown)
     return compile_graph([*inputs, *listed(case.graph(*inputs))], name, find_chip(soc), case.overrides)
 
 
@@ -85,7 +88,9 @@ class Bench:
             self._built[soc, auto_sync] = build_together(programs, soc=soc, auto_sync=auto_sync), shapes
         kernels, shapes = self._built[soc, auto_sync]
         case = self.cases[name]
-        assert shapes[name][len(case.inputs) :] == [np.atleast_1d(each).shape for each in listed(case.expected)]
+        values = {f"n{each}": each for each in case.unknown}
+        results = [tuple(evaluate(each, values) for each in shape) for shape in shapes[name][len(case.inputs) :]]
+        assert results == [np.atleast_1d(each).shape for each in listed(case.expected)]
         return run(kernels[name], case.inputs, case.expected, case.tolerance)
 
 

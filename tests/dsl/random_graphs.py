@@ -1,4 +1,7 @@
-"""Seeded random graphs. Each step is done twice, in the DSL and in NumPy, and every step is exact in both."""
+"""Seeded random graphs. Each step is done twice, in the DSL and in NumPy, and every step is exact in both.
+
+With an odd seed, some extents are variables.
+"""
 
 import random
 
@@ -57,15 +60,16 @@ class Graph:
             each for each, array in enumerate(self.arrays) if (array.shape, array.dtype) == (model.shape, model.dtype)
         ]
         if len(alike) > 1 and self.random.random() < 0.5:
-            return self.random.choice(alike)
+            return self.broadcast(self.random.choice(alike), at)  # With dynamic shapes, its formulas may differ
         shape = [extent if self.random.random() < 0.6 else 1 for extent in model.shape]
         small = self.new_input(
             shape[self.random.randrange(len(shape)) * (self.random.random() < 0.3) :], model.dtype.name
         )
-        return self.broadcast(small, model.shape)
+        return self.broadcast(small, at)
 
-    def broadcast(self, at, shape):
-        return self.apply(lambda t: dsl.broadcast(t, shape), [at], np.broadcast_to(self.exact(at), shape))
+    def broadcast(self, at, model):
+        values = np.broadcast_to(self.exact(at), self.arrays[model].shape)
+        return self.apply(lambda t, like: dsl.broadcast(t, like.shape), [at, model], values)
 
     def exact(self, at):
         return self.arrays[at].astype(np.float64)
@@ -108,7 +112,7 @@ class Graph:
 
     def normalise(self, at):
         reduced = self.reduce(at, keepdims=True)
-        return reduced and self.binary(at, self.broadcast(reduced, self.arrays[at].shape))
+        return reduced and self.binary(at, self.broadcast(reduced, at))
 
     def transpose(self, at):
         order = self.random.sample(range(self.arrays[at].ndim), self.arrays[at].ndim)
@@ -132,13 +136,31 @@ class Graph:
         values = np.concatenate([self.exact(each) for each in sources], axis)
         return values.size < 2 * MOST_ELEMENTS and self.apply(lambda *parts: dsl.concat(parts, axis), sources, values)
 
+    def gather(self, at):
+        axis, count = self.random.randrange(self.arrays[at].ndim), self.random.choice(EXTENTS[:10])
+        indices = self.new_input([count], self.random.choice(["int32", "int64"]))
+        picks, length = self.arrays[indices], self.arrays[at].shape[axis]
+        padded = np.concatenate([self.exact(at), 0 * self.exact(at).take([0], axis)], axis)
+        values = padded.take(np.where((picks >= 0) & (picks < length), picks, length), axis)
+        return values.size < MOST_ELEMENTS and self.apply(lambda t, i: dsl.gather(t, i, axis), [at, indices], values)
+
+    def product(self, at):
+        shape, columns = self.arrays[at].shape, self.random.choice(EXTENTS[:-1])
+        if len(shape) < 2 or np.prod(shape[:-1]) * columns > MOST_ELEMENTS:
+            return None
+        sources, dtype = [at, self.new_input([shape[-1], columns], "float16")], self.random.choice(DTYPES[:4])
+        values = self.exact(at) @ self.exact(sources[1])
+        return self.tamed(values) and self.apply(
+            lambda a, b: dsl.matmul(dsl.cast_to(a, "float16"), b, dst_dtype=dtype), sources, values, dtype
+        )
+
     @staticmethod
     def tamed(values):
         return np.abs(values).max() < 30_000
 
     def grow(self, at):
         kinds = [self.binary] * 3 + [self.scalar, self.unary, self.cast, self.select, self.reduce, self.normalise]
-        kinds += [self.normalise, self.transpose, self.slice, self.reshape, self.concat]
+        kinds += [self.normalise, self.transpose, self.slice, self.reshape, self.concat, self.gather, self.product]
         result = self.random.choice(kinds)(at) or at
         if np.abs(self.exact(result)).max() <= 100:  # Keeps the next product finite, and the next sum exact
             return result
@@ -162,4 +184,6 @@ def random_case(seed):
         return results
 
     overrides = graph.random.choice([None, None, Overrides(tile_length=96), Overrides(buffers=1, blocks=1)])
-    return Case(build, graph.inputs, [graph.arrays[each] for each in outputs], overrides=overrides)
+    extents = sorted({extent for array in graph.inputs for extent in array.shape})
+    unknown = [extent for extent in extents if seed % 2 and extent > 1 and graph.random.random() < 0.7]
+    return Case(build, graph.inputs, [graph.arrays[each] for each in outputs], overrides=overrides, unknown=unknown)

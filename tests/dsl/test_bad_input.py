@@ -13,6 +13,8 @@ x = tvm.placeholder((4, 6), "float16", "first")
 y = tvm.placeholder((4, 5), "float16", "second")
 longs = tvm.placeholder((4,), "int64", "longs")
 image = tvm.placeholder((1, 1, 4, 4, 16), "float16", "image")
+later = tvm.var("later")
+open_rows = tvm.placeholder((later, 8), "float16", "open_rows")
 huge = tvm.placeholder((1 << 20,), "float32", "huge")
 
 
@@ -57,6 +59,14 @@ MISTAKES = [
     (lambda: compiled(x, dsl.vabs(x), blocks=49), "usage", "at most 48 blocks"),
     (lambda: compiled(x, dsl.vabs(x), soc="Ascend910A"), "unsupported", "Ascend910A"),
     (lambda: compiled(huge, dsl.broadcast(huge, (1024, 1 << 20))), "unsupported", "4 GiB"),
+    (lambda: tvm.compute((4,), lambda i: tvm.sum(x[i, 0], axis=i)), "compile-error", "from tvm.reduce_axis"),
+    (lambda: dsl.conv(image, x, {"group": 2}), "unsupported", "groups of image"),
+    (lambda: dsl.inplace_add(open_rows, [0], x), "unsupported", "fixed shape, but was given open_rows"),
+    (lambda: dsl.vcmp(open_rows, 0, mode="bit"), "unsupported", "fixed shape, but was given open_rows"),
+    (lambda: dsl.reduce_sum(x, later), "unsupported", "axis of first"),
+    (lambda: dsl.slice(x, (0,), (4,), (later,)), "unsupported", "stride must be a fixed number"),
+    (lambda: dsl.pooling2d(image, (later, 2), (1, 1), "MAX"), "unsupported", "later is known only at launch"),
+    (lambda: dsl.conv(image, x, {"filter_h": later}), "unsupported", "filter_h must be a fixed number"),
     (lambda: dsl.conv3d(x, y), "unsupported", "conv3d"),
 ]
 

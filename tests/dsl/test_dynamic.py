@@ -89,7 +89,7 @@ def test_shapes_outside_the_promise_are_refused():
     built, tall = kernels(CHIPS[0]), np.zeros((5001, 2), np.float32)
     with pytest.raises(ValueError, match="from 1 to 5000, not for 5001"):
         built["centre"](tall, tall.copy())
-    with pytest.raises(ValueError, match="2 does not broadcast to 3"):
+    with pytest.raises(ValueError, match=r"dim2_0 = 2, .* does not broadcast"):
         built["subtract"](*(np.zeros(shape, np.float32) for shape in ((1, 1, 2), (1, 3), (1, 1, 3))))
     with pytest.raises(TypeError, match="factor"):
         built["scale"](tall, tall.copy())

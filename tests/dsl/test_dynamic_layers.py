@@ -183,6 +183,9 @@ LAYERS = {
 }
 
 
+WITH_AUTO_SYNC = ["matmul", "gather", "topk"]  # It only adds order
+
+
 @cache
 def programs(soc):
     return {name: layer.program(name, soc) for name, layer in LAYERS.items()}
@@ -190,15 +193,17 @@ def programs(soc):
 
 @cache
 def kernels(soc, auto_sync=False):
-    return build_together(programs(soc).values(), soc=soc, auto_sync=auto_sync)
+    chosen = [programs(soc)[name] for name in (WITH_AUTO_SYNC if auto_sync else LAYERS)]
+    return build_together(chosen, soc=soc, auto_sync=auto_sync)
 
 
-@pytest.mark.parametrize("auto_sync", [False, True])
 @pytest.mark.parametrize("soc", CHIPS)
-@pytest.mark.parametrize("name", LAYERS)
+@pytest.mark.parametrize(
+    ("name", "auto_sync"), [(name, False) for name in LAYERS] + [(name, True) for name in WITH_AUTO_SYNC]
+)
 def test_layer_matches_numpy(name, soc, auto_sync):
     layer, kernel = LAYERS[name], kernels(soc, auto_sync)[name]
-    for launch in layer.launches[1:2] if auto_sync else layer.launches:  # Auto-sync only adds order
+    for launch in layer.launches:
         arrays, keywords = layer.arrays(launch)
         expected = layer.reference(*arrays, **keywords)
         run(lambda *all_arrays: kernel(*all_arrays, **keywords), arrays, expected, layer.tolerance)  # noqa: B023

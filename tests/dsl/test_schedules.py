@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from dsl.dsl_bench import CHIPS, Bench, Case, program_of, whole_numbers
-from tbe import dsl
+from tbe import dsl, tvm
 
 from glasscore.dsl.options import Overrides
 
@@ -55,6 +55,27 @@ CASES = {
         [block, prime[:260]],
         np.abs(np.hstack([block, 2 * block])) + prime[:260],
     ),
+    "split_axis_in_a_dynamic_nest": Case(
+        lambda x, y: dsl.vadd(y, dsl.broadcast(dsl.reshape(dsl.transpose(x, (1, 0)), [6]), y.shape)),
+        [block[:2, :3], block[:7, :6]],
+        block[:7, :6] + block[:2, :3].T.ravel(),
+        unknown=[7],
+    ),
+    "max_with_an_index": Case(
+        lambda x: tvm.compute(x.shape, lambda i, j: tvm.max(x[i, j], j)),
+        [tall[:5]],
+        np.maximum(tall[:5], np.int32([0, 1, 2])),
+    ),
+    "embedding_bag": Case(
+        lambda x, ids: dsl.reduce_sum(dsl.gather(x, ids, 0), 1),
+        [block, np.abs(tall[:50])],
+        block[np.abs(tall[:50])].sum(1),
+    ),
+    "few_long_rows": Case(
+        lambda x: dsl.topk(x, 9, return_type="index"),
+        [prime[:20_000]],
+        np.argsort(prime[:20_000], kind="stable")[:9].astype(np.int32),
+    ),
     "flattened_transpose": Case(
         lambda x: dsl.vabs(dsl.reshape(dsl.transpose(x, (1, 0)), [x.size])), [block], np.abs(block.T).ravel()
     ),
@@ -75,6 +96,7 @@ def test_graph_matches_numpy(name, soc):
         ("rows_past_ub", "normalise"),
         ("many_inputs", "element-wise"),
         ("long_chain", "element-wise"),
+        ("embedding_bag", "reduce"),
         ("flattened_transpose", "data movement"),
     ],
 )

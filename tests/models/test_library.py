@@ -16,6 +16,7 @@ from glasscore.runtime.options import RunOptions
 X, Y, IMAGE = normal(3, 4, 5), normal(4, 5), normal(1, 4, 6, 2)
 SMALL = np.float32([-0.9, -0.1, -1e-6, 0, 1e-9, 0.12, 0.13, 4])
 WHOLE, PICKS = np.int32([-7, -2, -1, 1, 2, 7]), np.int32([[2, 0], [1, 3]])
+BYTES = np.int8([-128, -127, 100, 3])
 WINDOW = {"ksize": [1, 2, 3, 1], "strides": [1, 2, 3, 1], "padding": "VALID"}
 STATISTICS = normal(2), Y[0, :2], Y[1, :2], np.float32([0.5, 2])
 
@@ -26,6 +27,8 @@ CASES = {
     "BiasAdd": ([X, Y[:, 0]], {"data_format": "NCHW"}, X + Y[:, :1]),
     "FloorDiv": ([WHOLE, WHOLE[::-1] + 3], {}, WHOLE // (WHOLE[::-1] + 3)),
     "FloorMod": ([X, Y], {}, X % Y),
+    "Mod": ([BYTES, BYTES[::-1]], {}, np.fmod(BYTES, BYTES[::-1])),
+    "Div": ([BYTES, BYTES[::-1]], {}, (BYTES / BYTES[::-1]).astype(np.int8)),
     "SquaredDifference": ([X, Y], {}, (X - Y) ** 2),
     "Pow": ([WHOLE, np.int32([3, -1, -3, 99, 30, 0])], {}, np.int32([-343, 0, -1, 1, 2**30, 1])),
     "ClipByValue": ([X, -0.5, 0.25], {}, X.clip(-0.5, 0.25)),

@@ -30,7 +30,8 @@ def test_arithmetic_broadcasts(tmp_path):
 
 def test_integers_are_exact(tmp_path):
     a, b = np.meshgrid(np.int32([-7, -1, 0, 1, 2, 5]), np.int32([1, 2, 3, 11]))
-    g = Graph(a=a, b=b, wide=np.int64([-(2**40), -1, 0, 1, 2**32, 2**32 + 1]))
+    g = Graph(a=a, b=b, wide=np.int64([-(2**40), -1, 0, 1, 2**32, 2**32 + 1]), narrow=np.int8([-128, -127, 100]))
+    g.give(*(g("Mod", "narrow", np.int8([3, 100, -7]), fmod=flag) for flag in (0, 1)))
     g.give(g("And", g("Not", g("Equal", "wide", np.int64(0))), g("Greater", "wide", np.int64(-1))))
     x = g("Identity", "a")
     g.give(

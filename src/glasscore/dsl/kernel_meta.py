@@ -8,6 +8,7 @@ from typing import Any
 
 from glasscore.dsl.compiler import check_kernel_name
 from glasscore.dsl.errors import error, unsupported
+from glasscore.dsl.files import replace_file
 from glasscore.dsl.program import Program
 from glasscore.dsl.runner import BuiltKernel
 from glasscore.runtime.options import RunOptions
@@ -24,30 +25,21 @@ def write(program: Program, folder: Path) -> None:
     try:
         folder.mkdir(parents=True, exist_ok=True)
         if earlier.get(paths[".cpp"]) != program.source.encode():
-            _replace(paths[".cpp"], program.source.encode())
+            replace_file(paths[".cpp"], program.source.encode())
         options = replace(RunOptions.inherited(), soc=program.soc)
-        _replace(paths[".o"], build_module([paths[".cpp"]], options.for_build()).path.read_bytes())
-        _replace(paths[".json"], (json.dumps(_description(program), indent=2) + "\n").encode())
+        replace_file(paths[".o"], build_module([paths[".cpp"]], options.for_build()).path.read_bytes())
+        replace_file(paths[".json"], (json.dumps(_description(program), indent=2) + "\n").encode())
     except BaseException as failure:
         for path in filter(Path.is_file, paths.values()):
             if path not in earlier:
                 path.unlink()
             elif path.read_bytes() != earlier[path]:
-                _replace(path, earlier[path])
+                replace_file(path, earlier[path])
         if made_folder and folder.is_dir() and not any(folder.iterdir()):
             folder.rmdir()
         if isinstance(failure, OSError):
             raise error(f"cannot write {program.name} into {folder}: {failure.strerror}", code="environment") from None
         raise
-
-
-def _replace(path: Path, content: bytes) -> None:
-    temporary = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        temporary.write_bytes(content)
-        temporary.replace(path)
-    finally:
-        temporary.unlink(missing_ok=True)
 
 
 def _description(program: Program) -> dict[str, Any]:

@@ -2,15 +2,14 @@
 
 import hashlib
 import math
-import os
 import struct
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from glasscore.dsl.files import replace_file
 from glasscore.dsl.ir import dtypes
 from glasscore.dsl.ir.sizes import evaluate, variables_in
 from glasscore.dsl.program import MAX_TENSOR_BYTES, Argument, Program
@@ -122,8 +121,5 @@ def _cached_source(program: Program) -> Path:
     path = cache_dir() / "dsl" / hashlib.sha256(text).hexdigest()[:24] / f"{program.name}.cpp"
     if not path.is_file():
         path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, temporary = tempfile.mkstemp(dir=path.parent)
-        with os.fdopen(descriptor, "wb") as file:
-            file.write(text)
-        Path(temporary).replace(path)
+        replace_file(path, text)
     return path

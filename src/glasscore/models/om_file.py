@@ -7,8 +7,9 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 
+from glasscore.dsl.files import replace_file
 from glasscore.models.offline import KeptStep, OfflineModel, Place, Places, Task
-from glasscore.models.recipes import Recipe, replace_file
+from glasscore.models.recipes import Recipe
 from glasscore.operators.dtypes import DATA_TYPES
 from glasscore.operators.faults import fault
 from glasscore.operators.plan import Argument, Operand, OperandList, Role, Workspace

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
+from glasscore.dsl.files import replace_file
 from glasscore.operators.faults import fault
 from glasscore.runtime.options import RunOptions
 from glasscore.toolchain import Artifact, build_module, cache, cache_dir
@@ -71,17 +72,6 @@ class Recipe:
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 replace_file(root / name, content)
         return root
-
-
-def replace_file(path: Path, *parts: bytes) -> None:
-    """Leaves the old file as it was if the new one cannot be written whole."""
-    draft = path.with_name(f".{os.urandom(8).hex()}.draft")
-    try:
-        with draft.open("wb") as file:
-            file.writelines(parts)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _relative(path: str | Path) -> str:

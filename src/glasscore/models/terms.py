@@ -21,8 +21,20 @@ HALF_TYPES = ("float16", "bfloat16")
 Shape = tuple[int, ...]
 
 
+class Shaped:
+    shape: Shape
+
+    @property
+    def ndim(self) -> int:
+        return len(self.shape)
+
+    @property
+    def size(self) -> int:
+        return math.prod(self.shape)
+
+
 @dataclass(frozen=True, eq=False)
-class Term:
+class Term(Shaped):
     tensor: Tensor
     shape: Shape
     blocked: str = ""  # If the tensor is in NC1HWC0, a letter for each axis of the shape. Spare lanes hold zeros.
@@ -40,14 +52,6 @@ class Term:
     @property
     def dtype(self) -> str:
         return self.tensor.dtype
-
-    @property
-    def ndim(self) -> int:
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
 
     @property
     def number(self) -> float | None:

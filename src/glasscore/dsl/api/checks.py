@@ -58,6 +58,12 @@ def equal(first: Sequence[Size], second: Sequence[Size]) -> list[Size]:
     return [margin for one, other in zip(first, second, strict=True) for margin in (one - other, other - one)]
 
 
+def one_or_equal(pairs: Iterable[tuple[Size, Size]]) -> list[Size]:
+    """The margins for `given` with which the first of each pair broadcasts to the second."""
+    misfits = [(own - 1) * (own - to) for own, to in pairs]
+    return equal(misfits, [0] * len(misfits))
+
+
 def scalar(value: Any) -> float | Symbolic:
     if isinstance(value, Symbolic | int):
         return value

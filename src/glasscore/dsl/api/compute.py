@@ -9,7 +9,7 @@ from glasscore.dsl.api import checks, elementwise
 from glasscore.dsl.errors import error, unsupported
 from glasscore.dsl.ir import dtypes, ops
 from glasscore.dsl.ir.bounds import at_least_zero, never_negative
-from glasscore.dsl.ir.expr import Expr, IndexVar
+from glasscore.dsl.ir.expr import Expr, IndexVar, ReduceAxis
 from glasscore.dsl.ir.graph import Tensor, in_order
 from glasscore.dsl.ir.sizes import Size, Symbolic, apply, dense_strides
 
@@ -52,11 +52,11 @@ def compute(shape: Any, fcompute: Callable[..., Any], name: str = "compute", tag
     return tensors if isinstance(body, tuple | list) else tensors[0]
 
 
-def reduce_axis(dom: Sequence[Size], name: str = "rv") -> IndexVar:
+def reduce_axis(dom: Sequence[Size], name: str = "rv") -> ReduceAxis:
     start, stop = (checks.size(each, f"each end of {name}") for each in dom)
     if never_negative(start - stop):
         raise error(f"the reduce_axis {name} from {start} to {stop} is empty")
-    return IndexVar(start, stop - start)
+    return ReduceAxis(start, stop - start)
 
 
 def _reducer(how: str) -> Callable[..., Any]:
@@ -67,7 +67,10 @@ def _reducer(how: str) -> Callable[..., Any]:
         if where is not None:
             raise unsupported("a reduction with `where` is not modelled", "put the condition in a tvm.select")
         if axis is not None:
-            return Expr("reduce", operands, (how, list(axis) if isinstance(axis, list | tuple) else [axis]))
+            axes = list(axis) if isinstance(axis, list | tuple) else [axis]
+            if not all(isinstance(each, ReduceAxis) for each in axes) or len({*map(id, axes)}) != len(axes):
+                raise error("a reduction runs over axes from tvm.reduce_axis, each named once")
+            return Expr("reduce", operands, (how, axes))
         if how != "add" and all(isinstance(each, int | Symbolic) for each in operands):
             return apply(how, *operands)
         return functools.reduce(lambda first, second: Expr(how, (first, second)), operands)
@@ -76,7 +79,7 @@ def _reducer(how: str) -> Callable[..., Any]:
 
 
 def _is_reduction_axis(how: str, first: object, second: object) -> bool:
-    if not isinstance(second, IndexVar) or not isinstance(first, Expr):
+    if not isinstance(second, ReduceAxis) or not isinstance(first, Expr):
         return False
     return how == "add" or any(each.kind == "read" for each in _parts(first))
 

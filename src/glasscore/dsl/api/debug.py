@@ -97,15 +97,21 @@ class Function:
         return lambda *arrays: Times(((self(*arrays).estimated_us or 0) * 1e-6,) * repeat)
 
 
-def tvm_build(
-    inputs: Any,
-    args: Any = None,
-    target: Any = None,
-    target_host: Any = None,
-    name: str = "default_function",
-    **options: Any,
-) -> Function:
-    return Function(inputs, args, name)
+def _as_tvm_build(make: Callable[[Any, Any, str], Function]) -> Callable[..., Function]:
+    def function(
+        inputs: Any,
+        args: Any = None,
+        target: Any = None,
+        target_host: Any = None,
+        name: str = "default_function",
+        **options: Any,
+    ) -> Function:
+        return make(inputs, args, name)
+
+    return function
+
+
+tvm_build = _as_tvm_build(Function)
 
 
 def tvm_assert_allclose(actual: Any, desired: Any, rtol: float = 1e-7, atol: float = 1e-7) -> None:
@@ -185,13 +191,4 @@ def run(*args: Any) -> Launch:
 
 
 class Testing:
-    @staticmethod
-    def build(
-        inputs: Any,
-        args: Any = None,
-        target: Any = None,
-        target_host: Any = None,
-        name: str = "default_function",
-        **options: Any,
-    ) -> Function:
-        return build(inputs, args, name)
+    build = staticmethod(_as_tvm_build(build))

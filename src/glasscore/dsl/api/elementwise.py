@@ -7,7 +7,6 @@ from glasscore.dsl.api import checks
 from glasscore.dsl.errors import error
 from glasscore.dsl.ir import dtypes, ops
 from glasscore.dsl.ir.graph import Tensor
-from glasscore.dsl.ir.sizes import is_fixed
 
 _COMPARISONS = ("eq", "ne", "lt", "gt", "le", "ge")
 
@@ -236,11 +235,11 @@ def broadcast(var: Any = None, shape: Any = None, output_dtype: str | None = Non
         dtype = dtypes.canonical(output_dtype or getattr(source, "dtype", default))
         return ops.fill(checks.scalar(source), checks.shape(shape, "a broadcast number"), dtype)
     dims = checks.shape(shape, source.name)
-    pairs = zip(reversed(source.dims), reversed(dims), strict=False)
-    if source.ndim > len(dims) or any(own not in (1, to) and is_fixed(own, to) for own, to in pairs):
-        message = f"{source.name} has the shape {source.shape}, which does not broadcast to {list(dims)}"
-        raise error(message, "from the last axis on, each dimension must be equal or 1")
-    return ops.broadcast(cast_to(source, output_dtype or source.dtype), dims)
+    complaint = f"{source.name} has the shape {source.shape}, which does not broadcast to {list(dims)}"
+    margins = [len(dims) - source.ndim, *(extent - 1 for extent in dims)]
+    margins += checks.one_or_equal(zip(reversed(source.dims), reversed(dims), strict=False))
+    checked = checks.given(source, complaint, *margins, help="from the last axis on, each dimension must be equal or 1")
+    return ops.broadcast(cast_to(checked, output_dtype or source.dtype), dims)
 
 
 def _compared(lhs: Tensor, rhs: object) -> Tensor:

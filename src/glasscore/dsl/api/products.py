@@ -49,9 +49,8 @@ def matrix_product(a: Tensor, b: Tensor, bias: Tensor | None = None) -> Tensor:
     rank = max(len(a_batch), len(b_batch))
     pairs = list(zip(*([1] * (rank - len(each)) + each for each in (a_batch, b_batch)), strict=True))
     batch = [_broadcast_extent(*pair) for pair in pairs]
-    # Each of these is 0 only for an extent that is 1 or the batch's.
-    misfits = [(each - 1) * (each - to) for pair, to in zip(pairs, batch, strict=True) for each in pair]
-    margins = checks.equal([k, *misfits], [depth, *[0] * len(misfits)])
+    margins = checks.equal([k], [depth])
+    margins += checks.one_or_equal((each, to) for pair, to in zip(pairs, batch, strict=True) for each in pair)
 
     def stacked(matrix: Tensor) -> Tensor:
         flipped = matrix.kind == "view" and matrix.attrs["strides"][-2:] == (1, matrix.dims[-2])

@@ -44,10 +44,14 @@ class Expr:
 
 
 class IndexVar(Expr):
-    """An axis of a `tvm.compute` or of its reduction. `detail` is its first value and its extent."""
+    """An axis of a `tvm.compute`. `detail` is its first value and its extent."""
 
     def __init__(self, start: Size, extent: Size) -> None:
         super().__init__("index", (), (start, extent))
+
+
+class ReduceAxis(IndexVar):
+    """What `tvm.reduce_axis` makes."""
 
 
 class _Immediate:

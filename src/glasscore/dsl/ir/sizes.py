@@ -1,6 +1,7 @@
 """Extents and strides: plain integers, or formulas of the dimensions that only a launch knows."""
 
 import math
+import operator
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -11,19 +12,13 @@ from glasscore.dsl.errors import unsupported
 Size: TypeAlias = "int | Symbolic"
 
 
-def _broadcast_step(extent: int, target: int) -> int:
-    if extent not in (1, target):
-        raise ValueError(f"a dimension of {extent} does not broadcast to {target}")
-    return int(extent == target)
-
-
 _FUNCTIONS: Mapping[str, Callable[..., Any]] = {
     "product": lambda *factors: math.prod(factors),
     "sum": lambda *terms: sum(terms),
     "quotient": lambda dividend, divisor: dividend // divisor,
     "max": max,
     "min": min,
-    "step": _broadcast_step,
+    "step": operator.eq,  # Of a dimension that may be broadcast: 1 if it has the target's extent
 }
 _SIGNS = {"product": " * ", "sum": " + ", "quotient": " // "}
 
@@ -181,7 +176,7 @@ def variables_in(size: Size) -> Iterator[Symbolic]:
 
 
 def evaluate(size: Size, values: Mapping[str, Any]) -> Any:
-    """Raises KeyError for a variable with no value, and ValueError for dimensions that do not broadcast."""
+    """Raises KeyError for a variable with no value."""
     if isinstance(size, int):
         return size
     if size.function == "variable":

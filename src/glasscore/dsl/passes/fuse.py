@@ -109,6 +109,8 @@ class _Fuser:
             try:
                 return self._nest([piece])
             except _CutError as cut:
+                if cut.node in self._cut:  # Another attempt would end the same way
+                    raise
                 self._cut.add(cut.node)
 
     def _nest(self, pieces: Sequence[_Piece]) -> VectorStage:

@@ -1,6 +1,5 @@
 """A graph of registered operators, with every shape known."""
 
-import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -8,13 +7,13 @@ from typing import Any
 
 from glasscore.models.folding import Array
 from glasscore.models.library.catalog import BuiltIn, BuiltInOperator, placeholder
-from glasscore.models.terms import Term
+from glasscore.models.terms import Shaped, Term
 from glasscore.operators.plan import Implementation
 from glasscore.operators.prototype import Call, TensorSpec
 
 
 @dataclass(eq=False)
-class Value:
+class Value(Shaped):
     shape: tuple[int, ...]
     dtype: str
     data: Array | None = field(default=None, repr=False)  # If it is a constant
@@ -22,14 +21,6 @@ class Value:
     @staticmethod
     def constant(data: Array) -> "Value":
         return Value(data.shape, data.dtype.name, data)
-
-    @property
-    def ndim(self) -> int:
-        return len(self.shape)
-
-    @property
-    def size(self) -> int:
-        return math.prod(self.shape)
 
     def term(self) -> Term:
         """A new one each time."""

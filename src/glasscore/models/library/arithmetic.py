@@ -65,7 +65,16 @@ def bias_add(x: Term, bias: Term, *, data_format: str = "NHWC") -> Term:
 def divide(x1: Term, x2: Term) -> Term:
     """Integers round towards zero."""
     x1, x2 = alike(x1, x2)
-    return x1 / x2 if dtypes.is_float(x1.dtype) else abs(x1) / abs(x2) * sign(x1) * sign(x2)
+    if dtypes.is_float(x1.dtype):
+        return x1 / x2
+    return (abs(_roomy(x1)) / abs(_roomy(x2)) * sign(x1) * sign(x2)).astype(x1.dtype)
+
+
+def _roomy(x: Term) -> Term:
+    """In a type in which a magnitude, or a quotient times its divisor, does not overflow."""
+    if dtypes.is_float(x.dtype):
+        return widened(x)
+    return x.astype("int32") if x.dtype in ("int8", "uint8", "int16") else x
 
 
 @operator("FloorDiv", "elementwise")
@@ -77,13 +86,13 @@ def floor_divide(x1: Term, x2: Term) -> Term:
 
 @operator("FloorMod", "elementwise")
 def floor_mod(x1: Term, x2: Term) -> Term:
-    wide = widened(x1) if dtypes.is_float(x1.dtype) else x1
+    wide = _roomy(x1)
     return (wide - floor_divide(wide, x2) * x2).astype(x1.dtype)
 
 
 @operator("Mod TruncateMod", "elementwise")
 def truncated_mod(x1: Term, x2: Term) -> Term:
-    return floor_mod(abs(x1), abs(x2)) * sign(x1)
+    return (floor_mod(abs(_roomy(x1)), abs(_roomy(x2))) * sign(x1)).astype(x1.dtype)
 
 
 @operator("SquaredDifference", "elementwise")
