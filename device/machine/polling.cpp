@@ -57,6 +57,7 @@ void Polling::Reset()
     Launch& launch = core_.launch();
     if (launch.Cores() == 1 || launch.ResidentBlocks() == 1 || core_.Index() >= kMaxSignallingCores) return false;
     if (!operand.region.Contiguous() || operand.region.bytes > FlagBoard::kMaxFlagBytes) return false;
+    if (op.continues) return false;  // The tail of a larger store is data, and has no tick of its own
     std::vector<uint64_t>& flags = flagsByCall_[op.call];
     if (flags.size() > kMaxFlagsPerCall) return false;
     if (std::find(flags.begin(), flags.end(), operand.region.address) == flags.end())

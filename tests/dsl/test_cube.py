@@ -108,7 +108,10 @@ CASES = {
         lambda x, y: softmax(dsl.matmul(x, y, dst_dtype="float32")), [a, b[:, :50]], softmax_of(a @ b[:, :50]), 1e-6
     ),
     "one_row_reduced": Case(  # Its last columns are a store as small as a flag, which another core then reads
-        lambda x, y: dsl.reduce_max(dsl.matmul(x, y), 1), [a[:1], b[:, :24]], (a[:1] @ b[:, :24]).max(1)
+        lambda x, y: dsl.reduce_sum(dsl.matmul(x, y, dst_dtype="float32"), 1),
+        [a[:1], b[:, :56]],
+        (a[:1] @ b[:, :56]).sum(1, np.float32),
+        overrides=Overrides(base_n=64),
     ),
     "epilogue": Case(epilogue, [tall, b, gains], epilogue_of(tall @ b)),
     "biased_fractals": Case(
