@@ -49,15 +49,12 @@ class Program:
     requirements: tuple[Requirement, ...] = ()
 
     @property
-    def sizes(self) -> list[Size]:
-        """All that a launch works out."""
+    def variables(self) -> list[Symbolic]:
+        """Each that a launch needs a value for."""
         extents = (extent for each in self.arguments for extent in each.shape)
         margins = (each.margin for each in self.requirements)
-        return [*self.tiling.values(), *extents, *margins, self.blocks, self.workspace_bytes]
-
-    @property
-    def variables(self) -> list[Symbolic]:
-        return list(dict.fromkeys(each for size in self.sizes for each in variables_in(size)))
+        sizes = [*self.tiling.values(), *extents, *margins, self.blocks, self.workspace_bytes]
+        return list(dict.fromkeys(each for size in sizes for each in variables_in(size)))
 
     @property
     def entry(self) -> str:

@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from glasscore.dsl.api.platform import short_name
-from glasscore.dsl.ir.sizes import Size, Symbolic
+from glasscore.dsl.ir.sizes import Size
 from glasscore.dsl.program import Argument, Program
 from glasscore.operators.faults import fault
 from glasscore.operators.prototype import Attribute, Port, Prototype, snake_case
@@ -37,7 +37,7 @@ def export(program: Program, folder: Path, op_type: str) -> None:
     environment = template_environment(TEMPLATES / "export")
     environment.filters["formula"] = _formula
     environment.globals |= {"op": prototype, "name": name, "program": program, "inputs": inputs, "outputs": outputs}
-    environment.globals |= {"variables": variables, "shown": shown, "steps": [*dict.fromkeys(_steps(program.sizes))]}
+    environment.globals |= {"variables": variables, "shown": shown}
     folder.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch, "project")
@@ -71,13 +71,6 @@ def _formula(size: Size) -> str:
     if size.function == "quotient":
         return f"Quotient({', '.join(parts)})"
     return f"std::{size.function}<int64_t>({{{', '.join(parts)}}})"
-
-
-def _steps(sizes: list[Size]) -> list[tuple[Size, ...]]:
-    """Each dimension that must be 1 or equal to another, with that other."""
-    compound = [size for size in sizes if isinstance(size, Symbolic) and size.function != "variable"]
-    own = [size.arguments for size in compound if size.function == "step"]
-    return own + [pair for size in compound for pair in _steps([*size.arguments])]
 
 
 def _kernel(program: Program, op_type: str, arguments: list[Argument]) -> str:
