@@ -2,7 +2,6 @@
 #include "glasscore/abi/filter.h"
 
 #include "library/toolkit/formula_plan.h"
-#include "library/toolkit/rows.h"
 
 namespace glasscore {
 namespace library {
@@ -12,9 +11,9 @@ enum DropOutMode : uint32_t { kInferred, kPaddedBytes, kBytes, kBits, kPaddedBit
 
 // A filter's operands. Without padding in the mask, they are one long row.
 struct Operands {
-    Rows dst;
-    Rows src;
-    Rows mask;
+    Grid dst;
+    Grid src;
+    Grid mask;
 };
 
 // `perElement` is how many of src's elements each of the mask's stands for.
@@ -22,8 +21,8 @@ Operands OperandsOf(const Filter& filter, uint32_t perElement, bool padded)
 {
     const FilterShape& shape = filter.shape;
     const uint32_t rows = padded ? shape.firstAxis : 1, width = shape.firstAxis / rows * shape.srcLastAxis;
-    const Rows mask{{filter.mask}, rows, static_cast<uint32_t>(CeilDiv(width, perElement)), shape.maskLastAxis};
-    return {Rows::Dense(filter.dst, rows, width), Rows::Dense(filter.src, rows, width), mask};
+    const Grid mask{filter.mask, rows, static_cast<uint32_t>(CeilDiv(width, perElement)), shape.maskLastAxis};
+    return {Grid::Dense({filter.dst}, rows, width), Grid::Dense({filter.src}, rows, width), mask};
 }
 
 bool CheckShape(const Steps& steps, const FilterShape& shape, uint32_t leastMask)
@@ -36,8 +35,8 @@ bool CheckShape(const Steps& steps, const FilterShape& shape, uint32_t leastMask
 bool CheckOperands(const Steps& steps, const Operands& operands)
 {
     const auto& [dst, src, mask] = operands;
-    if (src.count > 1 && (!steps.MultipleOf(src.pitch, LanesPerBlock(src.Type()), "srcLastAxis") ||
-                          !steps.MultipleOf(mask.pitch, LanesPerBlock(mask.Type()), "maskLastAxis"))) {
+    if (src.rows > 1 && (!steps.MultipleOf(src.stride, LanesPerBlock(src.Type()), "srcLastAxis") ||
+                         !steps.MultipleOf(mask.stride, LanesPerBlock(mask.Type()), "maskLastAxis"))) {
         return false;
     }
     return steps.Writable("dst", dst.All()) && steps.Usable("src", src.All()) && steps.Usable("mask", mask.All()) &&
@@ -45,9 +44,9 @@ bool CheckOperands(const Steps& steps, const Operands& operands)
 }
 
 // The manual says that the rows of a padded mask may be closed up where they are.
-void SpoilPadded(Steps& steps, const Filter& filter, const Rows& mask)
+void SpoilPadded(Steps& steps, const Filter& filter, const Grid& mask)
 {
-    if (filter.reusesMask && mask.HasGaps()) steps.Spoil("mask", mask.All());
+    if (filter.reusesMask && !mask.Contiguous(mask.rows, mask.columns)) steps.Spoil("mask", mask.All());
 }
 
 // Only floats can be compared, and no integer but 0 converts to 0.
@@ -70,11 +69,11 @@ bool FilterByBytes(Steps& steps, const Filter& filter, CompareMode keeps, double
     Select(Compare(MaskAsFloats(formula, filter.mask.type), keeps, 0), x, other);
     FormulaPlan plan(formula, false);
     Workspace workspace(steps, filter.tmp);
-    plan.Reserve(workspace, operands.src.width);
+    plan.Reserve(workspace, operands.src.columns);
     workspace.Apart("dst", operands.dst.All());
     workspace.Apart("src", operands.src.All());
     workspace.Apart("mask", operands.mask.All());
-    for (uint32_t row = 0; row < operands.src.count; row++) {
+    for (uint32_t row = 0; row < operands.src.rows; row++) {
         const std::array<Span, 2> inputs{operands.src.Row(row), operands.mask.Row(row)};
         plan.Run(steps, operands.dst.Row(row), inputs.data());
     }
@@ -86,7 +85,7 @@ bool FilterByBits(Steps& steps, const Filter& filter, bool padded)
 {
     const Operands operands = OperandsOf(filter, 8, padded);
     if (!CheckOperands(steps, operands)) return false;
-    for (uint32_t row = 0; row < operands.src.count; row++) {
+    for (uint32_t row = 0; row < operands.src.rows; row++) {
         if (row != 0) steps.Independent();
         steps.Select(operands.dst.Row(row), operands.mask.Row(row), operands.src.Row(row), 0.0);
     }

@@ -1,7 +1,6 @@
 // CumSum and Arange.
 #include "glasscore/abi/maths.h"
 #include "glasscore/abi/transpose.h"
-#include "library/toolkit/rows.h"
 #include "library/toolkit/workspace.h"
 
 namespace glasscore {
@@ -28,20 +27,20 @@ void Transpose(Steps& steps, Span dst, Span src, uint32_t rows, uint32_t columns
 }
 
 // Turns a tile's columns into rows and adds each to the next, so every sum is taken in order.
-void SumAlongRows(Steps& steps, Workspace& workspace, Rows dst, Rows src)
+void SumAlongRows(Steps& steps, Workspace& workspace, Grid dst, Grid src)
 {
     constexpr uint32_t kBytes = sizeof(float);
-    const uint32_t width = workspace.Fit(std::min(src.width, kMaxSide), 2 * kBand * kBytes, kBand, kBand * kBytes);
-    const uint32_t height = workspace.Fit(std::min(src.count, kMaxSide), (2 * width + 1) * kBytes, kBand);
+    const uint32_t width = workspace.Fit(std::min(src.columns, kMaxSide), 2 * kBand * kBytes, kBand, kBand * kBytes);
+    const uint32_t height = workspace.Fit(std::min(src.rows, kMaxSide), (2 * width + 1) * kBytes, kBand);
     const Span tile = workspace.Take(DType::Float, height * width);
     const Span turned = workspace.Take(DType::Float, height * width);
     const Span carried = workspace.Take(DType::Float, height);
-    ForEachPart(src.count, height, [&](uint32_t top, uint32_t rows) {
+    ForEachPart(src.rows, height, [&](uint32_t top, uint32_t rows) {
         const auto tall = static_cast<uint32_t>(RoundUp(rows, kBand));
-        ForEachPart(src.width, width, [&](uint32_t left, uint32_t columns) {
+        ForEachPart(src.columns, width, [&](uint32_t left, uint32_t columns) {
             const auto wide = static_cast<uint32_t>(RoundUp(columns, kBand));
-            const Rows staged{tile, rows, columns, wide};
-            ConvertRows(steps, staged, src.Tile(top, rows, left, columns));
+            const Grid staged{tile.tensor, rows, columns, wide};
+            steps.Convert(staged, src.Tile(top, rows, left, columns));
             Transpose(steps, turned, tile, tall, wide);
             Span before = carried.First(rows);
             for (uint32_t column = 0; column < columns; column++) {
@@ -49,26 +48,26 @@ void SumAlongRows(Steps& steps, Workspace& workspace, Rows dst, Rows src)
                 if (left + column != 0) steps.Add(current, current, before);
                 before = current;
             }
-            if (left + columns < src.width) steps.Copy(carried.First(rows), before);
+            if (left + columns < src.columns) steps.Copy(carried.First(rows), before);
             Transpose(steps, tile, turned, wide, tall);
-            ConvertRows(steps, dst.Tile(top, rows, left, columns), staged);
+            steps.Convert(dst.Tile(top, rows, left, columns), staged);
         });
     });
 }
 
-void SumDownFloats(Steps& steps, Rows dst, Rows src)
+void SumDownFloats(Steps& steps, Grid dst, Grid src)
 {
     steps.Copy(dst.Row(0), src.Row(0));
-    for (uint32_t row = 1; row < src.count; row++) steps.Add(dst.Row(row), dst.Row(row - 1), src.Row(row));
+    for (uint32_t row = 1; row < src.rows; row++) steps.Add(dst.Row(row), dst.Row(row - 1), src.Row(row));
 }
 
-void SumDownHalves(Steps& steps, Workspace& workspace, Rows dst, Rows src)
+void SumDownHalves(Steps& steps, Workspace& workspace, Grid dst, Grid src)
 {
-    const uint32_t width = workspace.Fit(src.width, 2 * sizeof(float), LanesPerBlock(DType::Half));
+    const uint32_t width = workspace.Fit(src.columns, 2 * sizeof(float), LanesPerBlock(DType::Half));
     const Span sums = workspace.Take(DType::Float, width), terms = workspace.Take(DType::Float, width);
-    ForEachPart(src.width, width, [&](uint32_t left, uint32_t columns) {
+    ForEachPart(src.columns, width, [&](uint32_t left, uint32_t columns) {
         const Span sum = sums.First(columns), term = terms.First(columns);
-        for (uint32_t row = 0; row < src.count; row++) {
+        for (uint32_t row = 0; row < src.rows; row++) {
             steps.Cast(row == 0 ? sum : term, src.Row(row).From(left));
             if (row != 0) steps.Add(sum, sum, term);
             steps.Cast(dst.Row(row).Slice(left, columns), sum);
@@ -89,7 +88,7 @@ void rt::CumSum(const RunningSum& sum, TmpBuffer tmp, Site site)
         !steps.MultipleOf(sum.columns, LanesPerBlock(sum.src.type), "inner")) {
         return;
     }
-    const Rows dst = Rows::Dense(sum.dst, sum.rows, sum.columns), src = Rows::Dense(sum.src, sum.rows, sum.columns);
+    const Grid dst = Grid::Dense({sum.dst}, sum.rows, sum.columns), src = Grid::Dense({sum.src}, sum.rows, sum.columns);
     const Span lastRow{sum.lastRow, sum.writesLastRow ? sum.columns : 0};
     if (!steps.Writable("dstTensor", dst.All()) || !steps.Usable("srcTensor", src.All()) ||
         !steps.Writable("lastRowTensor", lastRow) ||

@@ -13,9 +13,9 @@ namespace {
 
 constexpr uint32_t kUnit = LanesPerBlock(DType::Half);
 
-Rows AsHalves(Rows rows)
+Grid AsHalves(Grid rows)
 {
-    rows.start.tensor.type = DType::Half;
+    rows.tensor.type = DType::Half;
     return rows;
 }
 
@@ -23,30 +23,30 @@ bool HasOffset(const Scaling& scaling) { return scaling.offset.isTensor || scali
 
 // `scale(rows, top, left)` works in place, in half or in float.
 template <typename Scale>
-void InWorkingType(Steps& steps, const std::optional<Tiles>& tiles, Rows dst, Scale scale)
+void InWorkingType(Steps& steps, const std::optional<Tiles>& tiles, Grid dst, Scale scale)
 {
     if (!tiles) return scale(dst, 0, 0);
-    tiles->ForEach(dst, [&](Rows tile, uint32_t top, uint32_t left) {
-        const Rows part = dst.Tile(top, tile.count, left, tile.width);
-        ConvertRows(steps, tile, AsHalves(part));
+    tiles->ForEach(dst, [&](Grid tile, uint32_t top, uint32_t left) {
+        const Grid part = dst.Tile(top, tile.rows, left, tile.columns);
+        steps.Convert(tile, AsHalves(part));
         scale(tile, top, left);
-        ConvertRows(steps, part, tile);
+        steps.Convert(part, tile);
     });
 }
 
 // Each `groupSize` rows share a row of factors.
-void ScaleColumns(Steps& steps, Workspace& workspace, Rows dst, const Scaling& scaling, uint32_t groupSize)
+void ScaleColumns(Steps& steps, Workspace& workspace, Grid dst, const Scaling& scaling, uint32_t groupSize)
 {
     std::optional<Tiles> tiles;
     if (dst.Type() != DType::Half)
-        tiles.emplace(workspace, dst.Tile(0, groupSize, 0, dst.width), DType::Float, kUnit, scaling.scale.isTensor);
-    ForEachPart(dst.count, groupSize, [&](uint32_t firstRow, uint32_t rows) {
-        InWorkingType(steps, tiles, dst.Tile(firstRow, rows, 0, dst.width), [&](Rows part, uint32_t, uint32_t left) {
-            const uint32_t first = firstRow / groupSize * dst.width + left;
+        tiles.emplace(workspace, dst.Tile(0, groupSize, 0, dst.columns), DType::Float, kUnit, scaling.scale.isTensor);
+    ForEachPart(dst.rows, groupSize, [&](uint32_t firstRow, uint32_t rows) {
+        InWorkingType(steps, tiles, dst.Tile(firstRow, rows, 0, dst.columns), [&](Grid part, uint32_t, uint32_t left) {
+            const uint32_t first = firstRow / groupSize * dst.columns + left;
             const Span spare = tiles ? tiles->Row() : Span{};
             if (HasOffset(scaling))
-                ApplyByColumn(steps, VectorOp::Add, part, ColumnFactors(steps, spare, scaling.offset, part, first));
-            ApplyByColumn(steps, VectorOp::Mul, part, ColumnFactors(steps, spare, scaling.scale, part, first));
+                steps.ApplyToRows(VectorOp::Add, part, ColumnFactors(steps, spare, scaling.offset, part, first));
+            steps.ApplyToRows(VectorOp::Mul, part, ColumnFactors(steps, spare, scaling.scale, part, first));
         });
     });
 }
@@ -61,24 +61,25 @@ void Spread(Steps& steps, Span blocks, Span staging, Span factors)
 }
 
 // Each row has one factor of each kind.
-void ScaleRows(Steps& steps, Workspace& workspace, Rows dst, const Scaling& scaling)
+void ScaleRows(Steps& steps, Workspace& workspace, Grid dst, const Scaling& scaling)
 {
     constexpr uint32_t kMostRows = 240;  // One instruction's repeats
     const DType type = dst.Type() == DType::Half ? DType::Half : DType::Float;
     const uint32_t lanes = LanesPerBlock(type);
     const uint64_t forTiles = type == DType::Half ? 0 : std::max<uint64_t>(workspace.Left() / 2, BytesOf(type, kUnit));
     const uint64_t bytesEach = 2 * kBlockBytes + BytesOf(type, 1);
-    const uint32_t most = workspace.Fit(std::min(dst.count, kMostRows), bytesEach, kUnit, forTiles);
+    const uint32_t most = workspace.Fit(std::min(dst.rows, kMostRows), bytesEach, kUnit, forTiles);
     const Span staging = workspace.Take(type, most);
     const Span offsets = workspace.Take(type, most * lanes), scales = workspace.Take(type, most * lanes);
     std::optional<Tiles> tiles;
-    if (type != DType::Half) tiles.emplace(workspace, dst.Tile(0, most, 0, dst.width), type, kUnit, false);
-    ForEachPart(dst.count, most, [&](uint32_t first, uint32_t rows) {
+    if (type != DType::Half) tiles.emplace(workspace, dst.Tile(0, most, 0, dst.columns), type, kUnit, false);
+    ForEachPart(dst.rows, most, [&](uint32_t first, uint32_t rows) {
         if (HasOffset(scaling)) Spread(steps, offsets, staging, Span{scaling.offset.tensor}.Slice(first, rows));
         Spread(steps, scales, staging, Span{scaling.scale.tensor}.Slice(first, rows));
-        InWorkingType(steps, tiles, dst.Tile(first, rows, 0, dst.width), [&](Rows part, uint32_t top, uint32_t) {
-            if (HasOffset(scaling)) ApplyByRow(steps, VectorOp::Add, part, offsets.From(top * lanes));
-            ApplyByRow(steps, VectorOp::Mul, part, scales.From(top * lanes));
+        InWorkingType(steps, tiles, dst.Tile(first, rows, 0, dst.columns), [&](Grid part, uint32_t top, uint32_t) {
+            if (HasOffset(scaling))
+                steps.Apply(VectorOp::Add, part, part, Grid::Spread(offsets.From(top * lanes), part.rows));
+            steps.Apply(VectorOp::Mul, part, part, Grid::Spread(scales.From(top * lanes), part.rows));
         });
     });
 }
@@ -112,12 +113,12 @@ void ScaleByChannel(Steps& steps, Workspace& workspace, Span dst, const Scaling&
     }
     if (!transposed) {
         if (steps.MultipleOf(n, kUnit, "the width of src"))
-            ScaleColumns(steps, workspace, Rows::Dense(dst.tensor, k, n), scaling, groupSize);
+            ScaleColumns(steps, workspace, Grid::Dense({dst.tensor}, k, n), scaling, groupSize);
     } else if (steps.MultipleOf(k, LanesPerBlock(DType::Int8), "k")) {
         if (groupSize % kUnit != 0)
             steps.core().Unsupported(steps.site(),
                                      "a transposed AscendAntiQuant whose groups are not a multiple of 16 elements");
-        ScaleRows(steps, workspace, Rows::Dense(dst.tensor, n * groups, groupSize), scaling);
+        ScaleRows(steps, workspace, Grid::Dense({dst.tensor}, n * groups, groupSize), scaling);
     }
 }
 
@@ -139,7 +140,7 @@ void rt::AntiQuantize(Local dst, Local src, TmpBuffer tmp, const Scaling& scalin
     if (scaling.scale.isTensor) {
         ScaleByChannel(steps, workspace, to, scaling, k, transposed, shape);
     } else {
-        ScaleColumns(steps, workspace, Rows::Dense(dst, 1, to.count), scaling, 1);
+        ScaleColumns(steps, workspace, Grid::Dense({dst}, 1, to.count), scaling, 1);
     }
     workspace.Apart("dst", to);
 }

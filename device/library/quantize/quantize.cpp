@@ -48,16 +48,16 @@ void rt::Quantize(Local dst, Local src, TmpBuffer tmp, const Scaling& scaling, u
     if (dst.address != src.address && !steps.Apart("dstTensor", {dst, count}, "srcTensor", {src, count})) return;
 
     const uint32_t width = perChannel ? scaling.scaleCount : count;
-    const Rows to = Rows::Dense(dst, count / width, width), from = Rows::Dense(src, count / width, width);
+    const Grid to = Grid::Dense({dst}, count / width, width), from = Grid::Dense({src}, count / width, width);
     Workspace workspace(steps, tmp);
     const Tiles tiles(workspace, from, DType::Half, LanesPerBlock(DType::Int8), perChannel && src.type != DType::Half);
     workspace.Apart("dstTensor", to.All());
     workspace.Apart("srcTensor", from.All());
-    tiles.ForEach(from, [&](Rows tile, uint32_t top, uint32_t left) {
-        ConvertRows(steps, tile, from.Tile(top, tile.count, left, tile.width));
-        ApplyByColumn(steps, VectorOp::Mul, tile, ColumnFactors(steps, tiles.Row(), scaling.scale, tile, left));
-        ApplyByColumn(steps, VectorOp::Add, tile, ColumnFactors(steps, tiles.Row(), scaling.offset, tile, left));
-        ConvertRows(steps, to.Tile(top, tile.count, left, tile.width), tile);
+    tiles.ForEach(from, [&](Grid tile, uint32_t top, uint32_t left) {
+        steps.Convert(tile, from.Tile(top, tile.rows, left, tile.columns));
+        steps.ApplyToRows(VectorOp::Mul, tile, ColumnFactors(steps, tiles.Row(), scaling.scale, tile, left));
+        steps.ApplyToRows(VectorOp::Add, tile, ColumnFactors(steps, tiles.Row(), scaling.offset, tile, left));
+        steps.Convert(to.Tile(top, tile.rows, left, tile.columns), tile);
     });
 }
 
@@ -73,8 +73,8 @@ void rt::Dequantize(Local dst, Local src, TmpBuffer tmp, const TensorOrNumber& s
     const uint32_t unit = LanesPerBlock(dst.type), width = params.calCount;
     if (foldsSingleRow && params.m == 1 && width % unit == 0 && params.n % width == 0)
         params = {params.n / width, width, width};
-    const Rows from{{src}, params.m, width, params.n};
-    const Rows to{{dst}, params.m, width, static_cast<uint32_t>(RoundUp(params.n, unit))};
+    const Grid from{src, params.m, width, params.n};
+    const Grid to{dst, params.m, width, static_cast<uint32_t>(RoundUp(params.n, unit))};
     const Span scales{scale.tensor, scale.isTensor ? width : 0};
     if (!steps.Writable("dstTensor", to.All()) || !steps.Usable("srcTensor", from.All()) ||
         !steps.Usable("deqScale", scales) || !steps.Apart("dstTensor", to.All(), "srcTensor", from.All())) {
@@ -87,13 +87,13 @@ void rt::Dequantize(Local dst, Local src, TmpBuffer tmp, const TensorOrNumber& s
                       convertsScales);
     workspace.Apart("dstTensor", to.All());
     workspace.Apart("srcTensor", from.All());
-    tiles.ForEach(from, [&](Rows tile, uint32_t top, uint32_t left) {
-        ConvertRows(steps, tile, from.Tile(top, tile.count, left, tile.width));
+    tiles.ForEach(from, [&](Grid tile, uint32_t top, uint32_t left) {
+        steps.Convert(tile, from.Tile(top, tile.rows, left, tile.columns));
         const Source factors = scales.Type() == DType::UInt64
-                                   ? LowWords(steps, tiles.Row().First(tile.width), scales.Slice(left, tile.width))
+                                   ? LowWords(steps, tiles.Row().First(tile.columns), scales.Slice(left, tile.columns))
                                    : ColumnFactors(steps, tiles.Row(), scale, tile, left);
-        ApplyByColumn(steps, VectorOp::Mul, tile, factors);
-        ConvertRows(steps, to.Tile(top, tile.count, left, tile.width), tile);
+        steps.ApplyToRows(VectorOp::Mul, tile, factors);
+        steps.Convert(to.Tile(top, tile.rows, left, tile.columns), tile);
     });
 }
 

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "glasscore/abi/maths.h"
-#include "library/toolkit/rows.h"
 #include "library/toolkit/workspace.h"
 
 namespace glasscore::library {
@@ -10,12 +9,12 @@ namespace glasscore::library {
 class Tiles {
 public:
     // Tiles hold `type`, and start at a multiple of `unit` columns.
-    Tiles(Workspace& workspace, const Rows& matrix, DType type, uint32_t unit, bool hasRow)
+    Tiles(Workspace& workspace, const Grid& matrix, DType type, uint32_t unit, bool hasRow)
     {
         const uint64_t bytes = BytesOf(type, 1);
-        width_ = workspace.Fit(matrix.width, hasRow ? 2 * bytes : bytes, unit);
+        width_ = workspace.Fit(matrix.columns, hasRow ? 2 * bytes : bytes, unit);
         if (hasRow) row_ = workspace.Take(type, width_);
-        height_ = width_ < matrix.width ? 1 : workspace.Fit(matrix.count, width_ * bytes);
+        height_ = width_ < matrix.columns ? 1 : workspace.Fit(matrix.rows, width_ * bytes);
         tile_ = workspace.Take(type, height_ * width_);
     }
 
@@ -23,11 +22,12 @@ public:
 
     // Calls visit(tile, top, left) for each, in the order of their addresses.
     template <typename Visit>
-    void ForEach(const Rows& matrix, Visit visit) const
+    void ForEach(const Grid& matrix, Visit visit) const
     {
-        ForEachPart(matrix.count, height_, [&](uint32_t top, uint32_t rows) {
-            ForEachPart(matrix.width, width_,
-                        [&](uint32_t left, uint32_t columns) { visit(Rows{tile_, rows, columns, width_}, top, left); });
+        ForEachPart(matrix.rows, height_, [&](uint32_t top, uint32_t rows) {
+            ForEachPart(matrix.columns, width_, [&](uint32_t left, uint32_t columns) {
+                visit(Grid{tile_.tensor, rows, columns, width_}, top, left);
+            });
         });
     }
 
@@ -39,13 +39,13 @@ private:
 };
 
 // The scales or offsets of a tile's columns, in its type: converted in `spare` if they have another.
-inline Source ColumnFactors(Steps& steps, Span spare, const TensorOrNumber& factors, const Rows& tile, uint32_t first)
+inline Source ColumnFactors(Steps& steps, Span spare, const TensorOrNumber& factors, const Grid& tile, uint32_t first)
 {
     if (!factors.isTensor) return factors.number;
-    const Span given = Span{factors.tensor}.Slice(first, tile.width);
+    const Span given = Span{factors.tensor}.Slice(first, tile.columns);
     if (given.Type() == tile.Type()) return given;
-    steps.Convert(spare.First(tile.width), given);
-    return spare.First(tile.width);
+    steps.Convert(spare.First(tile.columns), given);
+    return spare.First(tile.columns);
 }
 
 }  // namespace glasscore::library

@@ -1,77 +1,14 @@
 #include "library/rows/row_steps.h"
 
 #include <cstring>
-#include <utility>
 
 #include "glasscore/abi/gather.h"
 #include "glasscore/tiling/softmax_plan.h"
+#include "library/toolkit/patches.h"
 #include "units/vector/convert.h"
 
 namespace glasscore::library {
 namespace {
-
-constexpr uint64_t kMaxElements = uint64_t{1} << 20;  // Far more than any UB holds
-
-// What one instruction covers: repeats that run down the rows, or along one.
-struct Patch {
-    uint32_t row;
-    uint32_t column;
-    uint32_t width;  // Of a whole repeat
-    Repeats repeats;
-    bool down;
-
-    Strided Of(const Grid& grid) const
-    {
-        const uint32_t along = grid.spread ? 0 : width / LanesPerBlock(grid.Type());
-        return {{grid.At(row, column)}, down ? grid.StrideInBlocks() : along, grid.spread ? 0U : 1U};
-    }
-    VectorOperand Operand(const Grid& grid) const
-    {
-        const Strided strided = Of(grid);
-        return {strided.start.tensor, Field(strided.blockStride, 8), Field(strided.repeatStride, 8)};
-    }
-};
-
-// Covers `shape` in whichever direction takes fewer instructions, as one step. `stride` is the widest, in blocks, that
-// an 8-bit field must hold.
-template <typename Visit>
-void ForEachPatch(Steps& steps, const Grid& shape, uint32_t width, uint32_t stride, Visit visit)
-{
-    const uint32_t whole = shape.columns / width, tail = shape.columns % width;
-    const uint64_t down = CeilDiv(shape.columns, width) * CeilDiv(shape.rows, kMaxRepeats);
-    const uint64_t along = shape.rows * (CeilDiv(whole, kMaxRepeats) + (tail != 0 ? 1 : 0));
-    bool first = true;
-    const auto issue = [&](const Patch& patch) {
-        if (!std::exchange(first, false)) steps.Independent();
-        visit(patch);
-    };
-    if (down <= along && stride <= kMaxRepeatStride) {
-        ForEachPart(shape.columns, width, [&](uint32_t column, uint32_t lanes) {
-            ForEachPart(shape.rows, kMaxRepeats,
-                        [&](uint32_t row, uint32_t rows) { issue({row, column, width, {lanes, rows}, true}); });
-        });
-        return;
-    }
-    for (uint32_t row = 0; row < shape.rows; row++) {
-        ForEachPart(whole, kMaxRepeats,
-                    [&](uint32_t at, uint32_t count) { issue({row, at * width, width, {width, count}, false}); });
-        if (tail != 0) issue({row, whole * width, width, {tail, 1}, false});
-    }
-}
-
-template <typename... Grids>
-bool AllContiguous(const Grid& dst, const Grids&... sources)
-{
-    return dst.Contiguous(dst.rows, dst.columns) && (sources.Contiguous(dst.rows, dst.columns) && ...);
-}
-
-template <typename... Grids>
-uint32_t WidestStride(const Grids&... grids)
-{
-    return std::max({grids.StrideInBlocks()...});
-}
-
-Span Elements(const Grid& grid) { return {grid.tensor, grid.rows * grid.columns}; }
 
 const char* ReduceName(ReduceType type)
 {
@@ -95,7 +32,7 @@ Span RowSteps::Use(Access access, const char* name, Local tensor, uint64_t count
 
 Grid RowSteps::Use(Access access, const char* name, Local tensor, uint64_t rows, uint32_t columns)
 {
-    const Span span = Use(access, name, tensor, std::min(rows, kMaxElements + 1) * columns);
+    const Span span = Use(access, name, tensor, std::min<uint64_t>(rows, kMaxElements + 1) * columns);
     return Grid::Dense(span, span.count == 0 ? 0 : static_cast<uint32_t>(rows), columns);
 }
 
@@ -153,35 +90,6 @@ bool RowSteps::ChipHas(const char* key, const char* word) const
     return NumberModes::Of(core()).Supports(core(), key, word);
 }
 
-void RowSteps::Apply(VectorOp op, Grid dst, Grid a, Grid b)
-{
-    if (AllContiguous(dst, a, b)) return Apply(op, Elements(dst), Elements(a), Elements(b));
-    ForEachPatch(*this, dst, LanesPerRepeat(dst.Type()), WidestStride(dst, a, b),
-                 [&](const Patch& patch) { Apply(op, patch.repeats, patch.Of(dst), patch.Of(a), patch.Of(b)); });
-}
-
-void RowSteps::Apply(VectorOp op, Grid dst, Grid a, double b)
-{
-    if (AllContiguous(dst, a)) return Apply(op, Elements(dst), Elements(a), b);
-    ForEachPatch(*this, dst, LanesPerRepeat(dst.Type()), WidestStride(dst, a),
-                 [&](const Patch& patch) { Apply(op, patch.repeats, patch.Of(dst), patch.Of(a), b); });
-}
-
-void RowSteps::Convert(Grid dst, Grid src)
-{
-    if (AllContiguous(dst, src)) return Convert(Elements(dst), Elements(src));
-    const bool copies = dst.Type() == src.Type();
-    const uint32_t width = std::min(LanesPerRepeat(dst.Type()), LanesPerRepeat(src.Type()));
-    ForEachPatch(*this, dst, width, WidestStride(dst, src), [&](const Patch& patch) {
-        const VectorCall call = Repeated(copies ? "Copy" : "Cast", patch.repeats.lanes, patch.repeats.count);
-        if (copies) {
-            rt::CopyLanes(call, patch.Operand(dst), patch.Operand(src));
-        } else {
-            rt::Cast(call, patch.Operand(dst), patch.Operand(src), RoundMode::CAST_NONE);
-        }
-    });
-}
-
 void RowSteps::FillColumns(Grid dst, uint32_t first, uint32_t end, uint64_t bits)
 {
     if (first == end) return;
@@ -202,8 +110,7 @@ void RowSteps::FillColumns(Grid dst, uint32_t first, uint32_t end, uint64_t bits
 Grid RowSteps::Spread(Span blocks, Span values)
 {
     constexpr uint32_t kMostAtOnce = 254 * kBlocksPerRepeat;  // An even count of repeats keeps half sources aligned
-    const uint32_t perBlock = LanesPerBlock(values.Type());
-    const Grid spread{blocks.As(values.Type()).tensor, values.count, perBlock, perBlock, true};
+    const Grid spread = Grid::Spread(blocks.As(values.Type()), values.count);
     ForEachPart(values.count, kMostAtOnce, [&](uint32_t first, uint32_t count) {
         Begin();
         const Field repeats(static_cast<int64_t>(CeilDiv(count, kBlocksPerRepeat)), 8);

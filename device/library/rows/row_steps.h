@@ -4,7 +4,6 @@
 #include <array>
 
 #include "glasscore/abi/reduce.h"
-#include "library/rows/grid.h"
 #include "library/toolkit/workspace.h"
 
 namespace glasscore::library {
@@ -14,8 +13,6 @@ inline bool Absent(Local tensor) { return tensor.type == DType::Other; }
 
 class RowSteps : public Steps {
 public:
-    using Steps::Apply;
-    using Steps::Convert;
     using Steps::Steps;
 
     // Checks one of the user's tensors. After a fault here or in Require, the call must do nothing: see Ready.
@@ -49,10 +46,6 @@ public:
     // Whether the chip's support entry lists the word. Both must be literals.
     bool ChipHas(const char* key, const char* word) const;
 
-    void Apply(VectorOp op, Grid dst, Grid a, Grid b);
-    void Apply(VectorOp op, Grid dst, Grid a, double b = 0);
-    // A cast to nearest, or a copy if the types are the same.
-    void Convert(Grid dst, Grid src);
     // Columns [first, end) of every row, wherever they lie in their blocks.
     void FillColumns(Grid dst, uint32_t first, uint32_t end, uint64_t bits);
 

@@ -152,7 +152,7 @@ void Steps::Cast(Span dst, Span src, RoundMode mode)
 void Steps::Convert(Span dst, Span src)
 {
     if (dst.Type() == src.Type()) return Copy(dst, src);
-    Cast(dst, src, dst.Type() == DType::BFloat16 ? RoundMode::CAST_RINT : RoundMode::CAST_NONE);
+    Cast(dst, src, ToNearest(dst.Type()));
 }
 
 void Steps::Compare(Span bits, Span a, CompareMode mode, Source b)

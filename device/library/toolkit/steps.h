@@ -14,7 +14,7 @@
 #pragma once
 
 #include "glasscore/abi/elementwise.h"
-#include "library/toolkit/span.h"
+#include "library/toolkit/grid.h"
 #include "machine/core.h"
 
 namespace glasscore::library {
@@ -72,12 +72,18 @@ public:
     void Apply(VectorOp op, Repeats repeats, Strided dst, Strided a, Strided b);
     void Apply(VectorOp op, Repeats repeats, Strided dst, Strided a, double b = 0);
 
+    void Apply(VectorOp op, Grid dst, Grid a, Grid b);
+    void Apply(VectorOp op, Grid dst, Grid a, double b = 0);
+    // In place, with one row or one number for every row.
+    void ApplyToRows(VectorOp op, Grid rows, Source b);
+
     void Fill(Span dst, double value);
     // Of 16- or 32-bit elements, bit for bit.
     void Copy(Span dst, Span src);
     void Cast(Span dst, Span src, RoundMode mode = RoundMode::CAST_NONE);
     // To nearest, between half, bfloat16 and float; a copy if the types are the same.
     void Convert(Span dst, Span src);
+    void Convert(Grid dst, Grid src);
 
     // One bit for each element of `a`, in whole repeats: `bits` needs MaskBytes(a.count).
     void Compare(Span bits, Span a, CompareMode mode, Source b);
@@ -109,6 +115,8 @@ public:
     bool Writable(const char* name, Span span) const { return Usable(name, span, Access::Write); }
 
 private:
+    // The chips have no CAST_NONE to bfloat16, and no other mode for most exact casts.
+    static RoundMode ToNearest(DType to) { return to == DType::BFloat16 ? RoundMode::CAST_RINT : RoundMode::CAST_NONE; }
     void ApplyRepeats(VectorOp op, Repeats repeats, Strided dst, Strided a, const Strided* b, double scalar);
 
     Core& core_;

@@ -5,6 +5,9 @@
 
 namespace glasscore::library {
 
+// Far more than any UB holds, yet few enough that their bytes can be counted in 32 bits.
+constexpr uint32_t kMaxElements = 1U << 24;
+
 // A step works on as many rows and columns as its destination has.
 struct Grid {
     Local tensor;
@@ -20,6 +23,11 @@ struct Grid {
         return {span.tensor, rows, columns, static_cast<uint32_t>(RoundUp(columns, LanesPerBlock(span.Type())))};
     }
     static Grid EveryRow(Span row) { return {row.tensor, 1, row.count, 0}; }
+    // Block i of `blocks` stands for all of row i.
+    static Grid Spread(Span blocks, uint32_t rows)
+    {
+        return {blocks.tensor, rows, LanesPerBlock(blocks.Type()), LanesPerBlock(blocks.Type()), true};
+    }
 
     DType Type() const { return tensor.type; }
     uint32_t StrideInBlocks() const { return stride / LanesPerBlock(Type()); }
@@ -34,9 +42,15 @@ struct Grid {
     }
     Span Row(uint32_t row) const { return {At(row, 0), columns}; }
     Span Flat() const { return {tensor, rows * stride}; }
+    // From its first element to its last.
+    Span All() const { return {tensor, rows == 0 ? 0 : (rows - 1) * stride + columns}; }
 
     Grid Rows(uint32_t first, uint32_t count) const { return {At(first, 0), count, columns, stride, spread}; }
     Grid Columns(uint32_t first, uint32_t count) const { return {At(0, first), rows, count, stride, spread}; }
+    Grid Tile(uint32_t top, uint32_t height, uint32_t left, uint32_t width) const
+    {
+        return Rows(top, height).Columns(left, width);
+    }
     Grid Left(uint32_t count) const { return Columns(0, count); }
 
     // The same bytes, as elements of another type. A row's last element may then reach into its padding.
