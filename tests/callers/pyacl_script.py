@@ -108,6 +108,16 @@ def whole_model():
     assert acl.mdl.execute(model, inputs, outputs) == 100011
 
 
+def load_options():
+    assert acl.rt.binary_load_from_file("missing.o", [])[1] == 100003
+    acl.rt.binary_load_from_file("missing.o", [{"type": 1, "value": 1}])
+
+
+def launch_configuration():
+    assert acl.rt.launch_kernel_with_config(0, 1, stream, [], 0, 0) != 0
+    acl.rt.launch_kernel_with_config(0, 1, stream, [{"id": 1, "value": 1}], 0, 0)
+
+
 assert acl.init() == acl.rt.set_device(0) == 0
 stream = value(acl.rt.create_stream())
 globals()[sys.argv[1]]()

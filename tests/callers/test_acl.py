@@ -75,6 +75,13 @@ def test_a_whole_model(shell, tmp_path):
     assert errors_of(shell, tmp_path, "whole_model") == [("stream-race", "stream-race")]
 
 
+@pytest.mark.parametrize("scenario", ["load_options", "launch_configuration"])
+def test_settings_that_are_not_modelled_are_not_dropped(shell, scenario):
+    ran = shell(sys.executable, "-m", "glasscore", "run", SCRIPT, "--", scenario)
+    assert ran.returncode == 3, ran.stdout + ran.stderr
+    assert "error[unsupported]" in ran.stderr
+
+
 def test_a_callers_folder_runs_with_the_tbe_project_beside_it(tmp_path):
     shutil.copytree(HERE / "project", tmp_path / "operators")
     caller = tmp_path / "callers/row_sum"

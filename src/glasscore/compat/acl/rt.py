@@ -96,9 +96,13 @@ _launch = bind("aclrtLaunchKernelWithConfig", Pointer, UInt, Pointer, Pointer, P
 
 
 def binary_load_from_file(path: str, options: object = ()) -> Any:
-    """As in C, no option is modelled."""
-    return _load_binary(path, None)
+    return _load_binary(path, _address_if_given(options))
 
 
 def launch_kernel_with_config(function: int, blocks: int, stream: int, config: object, arguments: int, _: int) -> int:
-    return int(_launch(function, blocks, stream, None, arguments, None))
+    return int(_launch(function, blocks, stream, _address_if_given(config), arguments, None))
+
+
+def _address_if_given(settings: object) -> int | None:
+    """No setting is modelled: the runtime says `unsupported` to any address, and reads none."""
+    return id(settings) if settings else None
