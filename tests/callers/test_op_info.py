@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -123,6 +124,26 @@ def test_a_compiled_file_runs_through_the_general_form_and_its_conversion(tmp_pa
     np.testing.assert_array_equal(shift(X), X + 1.5)
     assert "CANN" not in capsys.readouterr().err
     assert refusal(shift, X[:3]).code == "gm-out-of-bounds"
+
+
+def test_kernel_meta_keeps_its_source_and_outlives_a_failed_build(tmp_path, monkeypatch):
+    author, user = tmp_path / "author", tmp_path / "user"
+    author.mkdir()
+    monkeypatch.chdir(author)
+    Path("shift.cpp").write_bytes('// 平移\n#include "extra.h"\n'.encode("gbk") + (HERE / "shift.cpp").read_bytes())
+    Path("extra.h").write_text("constexpr int unused = 0;\n")
+    build = partial(compile_op, "shift.cpp", "shift", block_dim=4, tiling={"length": 32, "amount": 1.5}, tiling_key=1)
+    build()
+    Path("shift.ini").write_text(GENERAL)
+    assert refusal(glasscore.load_operator(author), X[:3]).locations[0].file == str(author / "shift.cpp")
+
+    Path("extra.h").write_text("not C++\n")
+    assert refusal(build, defines={"OTHER": 1}).code == "compile-error"
+    shutil.copytree(author, user, ignore=lambda folder, _: ["shift.cpp", "extra.h"] * (folder == str(author)))
+    monkeypatch.chdir(user)
+    shutil.rmtree(author)
+    assert "OTHER" not in Path("kernel_meta/shift.cpp").read_text()
+    np.testing.assert_array_equal(glasscore.load_operator(user)(X), X + 1.5)
 
 
 def test_the_general_form_takes_its_inputs_from_the_entry_function(tmp_path):

@@ -5,7 +5,7 @@ import sys
 
 from harness import ROOT
 
-from glasscore.sdk import DROP_IN_DIR
+from glasscore.toolchain import DROP_IN_DIR
 
 PLUGIN = "glasscore.testing.pytest_plugin"
 TESTS = f"""

@@ -11,8 +11,7 @@ from glasscore.findings import refusal, review
 from glasscore.frameworks.adapters import STARTUP_DIR
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.process import Child, Outcome, run_program
-from glasscore.sdk import DROP_IN_DIR
-from glasscore.toolchain import build_program
+from glasscore.toolchain import DROP_IN_DIR, build_program
 
 _RUN_ALONE = {".py": "a Python script", ".om": "an offline model"}
 

@@ -2,33 +2,42 @@
 
 import json
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from glasscore.dsl.compiler import check_kernel_name
 from glasscore.dsl.errors import error, unsupported
-from glasscore.dsl.files import replace_file
 from glasscore.dsl.program import Program
 from glasscore.dsl.runner import BuiltKernel
 from glasscore.runtime.options import RunOptions
-from glasscore.toolchain import build_module
+from glasscore.toolchain import Artifact, BuildOptions, build_module
+from glasscore.toolchain.files import replace_file
 
 FORMAT = 1
 
 
 def write(program: Program, folder: Path) -> None:
+    options = replace(RunOptions.inherited(), soc=program.soc).for_build()
+    write_kernel(folder, program.name, program.source, options, lambda _: _description(program))
+
+
+def write_kernel(
+    folder: Path, name: str, source: str, options: BuildOptions, describe: Callable[[Artifact], dict[str, Any]]
+) -> None:
     """Either all three files are new, or the folder is as it was."""
-    paths = {suffix: folder / (program.name + suffix) for suffix in (".cpp", ".o", ".json")}
+    paths = {suffix: folder / (name + suffix) for suffix in (".cpp", ".o", ".json")}
     made_folder = not folder.exists()
     earlier = {path: path.read_bytes() for path in paths.values() if path.is_file()}
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if earlier.get(paths[".cpp"]) != program.source.encode():
-            replace_file(paths[".cpp"], program.source.encode())
-        options = replace(RunOptions.inherited(), soc=program.soc)
-        replace_file(paths[".o"], build_module([paths[".cpp"]], options.for_build()).path.read_bytes())
-        replace_file(paths[".json"], (json.dumps(_description(program), indent=2) + "\n").encode())
+        if earlier.get(paths[".cpp"]) != os.fsencode(source):
+            replace_file(paths[".cpp"], os.fsencode(source))
+        module = build_module([paths[".cpp"]], options)
+        description = {"binFileName": name, "binFileSuffix": ".o"} | describe(module)
+        replace_file(paths[".o"], module.path.read_bytes())
+        replace_file(paths[".json"], (json.dumps(description, indent=2) + "\n").encode())
     except BaseException as failure:
         for path in filter(Path.is_file, paths.values()):
             if path not in earlier:
@@ -38,7 +47,7 @@ def write(program: Program, folder: Path) -> None:
         if made_folder and folder.is_dir() and not any(folder.iterdir()):
             folder.rmdir()
         if isinstance(failure, OSError):
-            raise error(f"cannot write {program.name} into {folder}: {failure.strerror}", code="environment") from None
+            raise error(f"cannot write {name} into {folder}: {failure.strerror}", code="environment") from None
         raise
 
 
@@ -46,8 +55,6 @@ def _description(program: Program) -> dict[str, Any]:
     """The keys that scripts read from the vendor's file, and glasscore's own under one more."""
     workspace = program.workspace_bytes if isinstance(program.workspace_bytes, int) else -1
     return {
-        "binFileName": program.name,
-        "binFileSuffix": ".o",
         "kernelName": program.entry,
         "blockDim": program.blocks if isinstance(program.blocks, int) else -1,
         "workspace": {"num": int(workspace != 0), "size": [workspace] * (workspace != 0)},

@@ -9,7 +9,6 @@ from typing import Any
 
 import numpy as np
 
-from glasscore.dsl.files import replace_file
 from glasscore.dsl.ir import dtypes
 from glasscore.dsl.ir.sizes import evaluate, variables_in
 from glasscore.dsl.program import MAX_TENSOR_BYTES, Argument, Program
@@ -17,6 +16,7 @@ from glasscore.runtime import module
 from glasscore.runtime.arrays import borrow
 from glasscore.runtime.launch import Launch
 from glasscore.toolchain import cache_dir
+from glasscore.toolchain.files import replace_file
 
 _POISON = 0xFF  # A NaN in every float type
 

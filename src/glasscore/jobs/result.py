@@ -1,14 +1,12 @@
 """How one job ended."""
 
-import traceback
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass, field
-from pathlib import Path
 
-from glasscore.findings import Finding, GlasscoreError, Location, Status, review
+from glasscore.findings import Finding, GlasscoreError, Status, review
+from glasscore.findings.tracebacks import user_lines
 from glasscore.runtime.record import Json, decode_finding
 
-_PACKAGE = Path(__file__).parent.parent
 _LINES_OF_AN_EXCEPTION = 12
 
 
@@ -67,19 +65,3 @@ def findings_of(error: BaseException) -> list[Finding]:
 def describe(error: BaseException) -> str:
     text = "\n".join([line for line in str(error).splitlines() if line][:_LINES_OF_AN_EXCEPTION])
     return f"{type(error).__name__}: {text}" if text else type(error).__name__
-
-
-def user_lines(error: BaseException) -> list[Location]:
-    """The innermost line that is neither glasscore's nor a library's, if there is one."""
-    frames = traceback.extract_tb(error.__traceback__)
-    files = ((frame, Path(frame.filename)) for frame in frames)
-    own = [
-        frame
-        for frame, file in files
-        if file.is_file() and _PACKAGE not in file.parents and not any(map(_is_library_folder, file.parents))
-    ]
-    return [Location(frame.filename, frame.lineno or 1) for frame in own[-1:]]
-
-
-def _is_library_folder(folder: Path) -> bool:
-    return folder.name in ("site-packages", "dist-packages") or folder == Path(traceback.__file__).parent

@@ -8,10 +8,10 @@ from typing import TypeVar
 
 from glasscore.chips import Chip, find_chip
 from glasscore.findings import Finding
-from glasscore.models.recipes import Recipe
 from glasscore.operators.faults import fault
 from glasscore.operators.plan import Argument, Operand, Plan, Step, Workspace
 from glasscore.operators.prototype import Call, Operands, Prototype
+from glasscore.operators.recipes import Recipe
 from glasscore.runtime.options import RunOptions
 
 Place = Operand | Workspace | bytes  # One of the model's own tensors, a part of its workspace, or a constant

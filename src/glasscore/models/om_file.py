@@ -7,13 +7,13 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, get_args
 
-from glasscore.dsl.files import replace_file
 from glasscore.models.offline import KeptStep, OfflineModel, Place, Places, Task
-from glasscore.models.recipes import Recipe
 from glasscore.operators.dtypes import DATA_TYPES
 from glasscore.operators.faults import fault
 from glasscore.operators.plan import Argument, Operand, OperandList, Role, Workspace
 from glasscore.operators.prototype import Attribute, Call, Kind, Operands, Port, Prototype, TensorSpec
+from glasscore.operators.recipes import Recipe
+from glasscore.toolchain.files import replace_file
 
 FORMAT = 1
 MAX_BYTES = 4 << 30

@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from glasscore.toolchain import cache, cache_dir
+from glasscore.toolchain.files import replace_file
 
 
 def generated_file(name: str, text: str) -> Path:
@@ -12,7 +13,5 @@ def generated_file(name: str, text: str) -> Path:
     path = cache_dir() / "generated" / cache.digest(content) / name
     if not (path.is_file() and path.read_bytes() == content):
         path.parent.mkdir(parents=True, exist_ok=True, mode=0o700)
-        draft = path.with_name(f"{os.urandom(8).hex()}.draft")
-        draft.write_bytes(content)
-        draft.replace(path)
+        replace_file(path, content)
     return path

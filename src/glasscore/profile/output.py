@@ -1,7 +1,6 @@
 """Writes a profile's files."""
 
 import contextlib
-import os
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
@@ -13,6 +12,7 @@ from glasscore.profile.comparison import Comparison
 from glasscore.profile.report import report_html
 from glasscore.profile.tables import code_table, op_table_names, op_tables, run_tables
 from glasscore.profile.trace import trace_json
+from glasscore.toolchain.files import replace_file
 
 REPORT_NAME = "report.html"
 _KERNELS_FOLDER = "kernels"
@@ -45,14 +45,8 @@ def write_tables(folder: Path, tables: Mapping[str, str], suffix: str = "") -> N
 
 
 def write_file(path: Path, text: str) -> None:
-    """In one step, so that a full disk leaves the earlier file whole."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_text(text, encoding="utf-8", errors="replace")
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_file(path, text.encode(errors="replace"))
 
 
 def folder_names(kernels: Iterable[str]) -> dict[str, str]:

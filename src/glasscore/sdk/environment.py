@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from glasscore.sdk import DROP_IN_DIR
 from glasscore.sdk.dispatch import command_line
+from glasscore.toolchain import DROP_IN_DIR
 
 OVERRIDE_AUTO_SYNC = "GLASSCORE_OVERRIDE_AUTO_SYNC"  # If set, the run's --auto-sync counts and not the project's
 _ROOT_VARIABLES = "ASCEND_HOME_PATH ASCEND_TOOLKIT_HOME ASCEND_INSTALL_PATH ASCEND_HOME_DIR ASCEND_AICPU_PATH DDK_PATH"

@@ -16,6 +16,7 @@ from glasscore.sdk.environment import shell_lines, variables_of
 from glasscore.toolchain import INCLUDE_DIR, cache_dir, runtime_library
 from glasscore.toolchain.cache import key_of
 from glasscore.toolchain.chip_header import chip_header
+from glasscore.toolchain.files import replace_file
 
 _HERE = Path(__file__).parent
 _ROOT = "ascend-toolkit/latest"
@@ -45,10 +46,8 @@ def write_script(path: Path, text: str) -> None:
     with contextlib.suppress(OSError):
         if path.read_bytes() == content:
             return
-    draft = _draft_of(path)
-    draft.write_bytes(content)
-    draft.chmod(0o755)
-    draft.replace(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    replace_file(path, content, mode=0o755)
 
 
 def _links(root: Path, layout: dict[str, Any]) -> Iterator[tuple[str, Path]]:
@@ -86,11 +85,7 @@ def _files(root: Path, layout: dict[str, Any]) -> Iterator[tuple[str, str]]:
 def _link(path: Path, target: Path) -> None:
     if path.is_symlink() and path.readlink() == target:
         return
-    draft = _draft_of(path)
+    path.parent.mkdir(parents=True, exist_ok=True)
+    draft = path.with_name(f".{path.name}.{os.urandom(8).hex()}")
     draft.symlink_to(target)
     draft.replace(path)
-
-
-def _draft_of(path: Path) -> Path:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return path.with_name(f".{path.name}.{os.urandom(8).hex()}")

@@ -14,7 +14,8 @@ from glasscore.dsl.errors import DslError
 from glasscore.dsl.program import Program
 from glasscore.dsl.runner import BuiltKernel
 from glasscore.findings import Finding
-from glasscore.jobs.result import describe, user_lines
+from glasscore.findings.tracebacks import user_lines
+from glasscore.jobs.result import describe
 from glasscore.operators.prototype import Port
 from glasscore.runtime.options import RunOptions
 from glasscore.testing.cases import Case, Tensor

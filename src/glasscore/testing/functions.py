@@ -8,9 +8,10 @@ from types import ModuleType
 from typing import Any
 
 from glasscore.findings import GlasscoreError
-from glasscore.jobs.result import describe, user_lines
-from glasscore.sdk import DROP_IN_DIR
+from glasscore.findings.tracebacks import user_lines
+from glasscore.jobs.result import describe
 from glasscore.testing.usage import usage
+from glasscore.toolchain import DROP_IN_DIR
 from glasscore.toolchain.encoding import read_text
 
 Function = Callable[..., Any]

@@ -10,7 +10,8 @@ from typing import Any
 
 import numpy as np
 
-from glasscore.jobs.result import describe, user_lines
+from glasscore.findings.tracebacks import user_lines
+from glasscore.jobs.result import describe
 from glasscore.operators.execution import Array
 from glasscore.testing.cases import Case, make_inputs
 from glasscore.testing.comparison import DEFAULT_RTOL, typical_magnitude

@@ -3,10 +3,11 @@
 from glasscore.toolchain.build import build_module, build_program, compile_object
 from glasscore.toolchain.compiler import CompilerProbe, probe_compiler
 from glasscore.toolchain.options import Artifact, BuildError, BuildOptions
-from glasscore.toolchain.paths import INCLUDE_DIR, cache_dir, runtime_library
+from glasscore.toolchain.paths import DROP_IN_DIR, INCLUDE_DIR, cache_dir, runtime_library
 from glasscore.toolchain.symbols import symbolize
 
 __all__ = [
+    "DROP_IN_DIR",
     "INCLUDE_DIR",
     "Artifact",
     "BuildError",

@@ -11,6 +11,7 @@ import time
 from pathlib import Path
 from typing import Any
 
+from glasscore.toolchain.files import replace_file
 from glasscore.toolchain.paths import cache_dir
 
 _FORMAT = "v1"
@@ -70,13 +71,7 @@ def _folder() -> Path:
 def _write(name: str, content: bytes, mode: int) -> None:
     folder = _folder()
     folder.mkdir(parents=True, exist_ok=True, mode=0o700)
-    draft = folder / f"{name}.{os.urandom(8).hex()}.draft"
-    try:
-        draft.write_bytes(content)
-        draft.chmod(mode)
-        draft.replace(folder / name)
-    finally:
-        draft.unlink(missing_ok=True)
+    replace_file(folder / name, content, mode=mode)
 
 
 def _prune() -> None:

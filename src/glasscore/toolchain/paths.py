@@ -1,4 +1,4 @@
-"""Where the headers, the runtime and the cache are."""
+"""Where the headers, the runtime, the drop-in modules and the cache are."""
 
 import os
 from pathlib import Path
@@ -7,6 +7,8 @@ from glasscore.toolchain.options import refusal
 
 _DEVICE = Path(__file__).parent.parent / "_device"
 INCLUDE_DIR = (_DEVICE / "include").resolve()
+# On PYTHONPATH, this makes `tbe`, `te`, `topi` and `acl` importable.
+DROP_IN_DIR = _DEVICE.parent / "compat"
 
 
 def runtime_library() -> Path:

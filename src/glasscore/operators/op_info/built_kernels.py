@@ -26,7 +26,7 @@ def tensor_names(description: Path) -> list[str]:
 def plan_of_built(description: Path, prototype: Prototype, call: Call, options: RunOptions) -> Plan:
     """Raises GlasscoreError."""
     if compiled := CompiledKernel.read(description):
-        return _plan_of_compiled(compiled, description.with_suffix(".cpp"), prototype, call, options)
+        return _plan_of_compiled(compiled, prototype, call, options)
     program, source = kernel_meta.read(description)
     if program.soc != options.chip.name:
         advice = f"build it again for the {options.chip.name}, or choose the {program.soc}"
@@ -78,9 +78,7 @@ def _check_tensors(program: Program, prototype: Prototype, call: Call) -> None:
             raise fault("bad-operator", message, advice, port.where or prototype.where)
 
 
-def _plan_of_compiled(
-    kernel: CompiledKernel, source: Path, prototype: Prototype, call: Call, options: RunOptions
-) -> Plan:
+def _plan_of_compiled(kernel: CompiledKernel, prototype: Prototype, call: Call, options: RunOptions) -> Plan:
     ports = {"input": prototype.inputs, "output": prototype.outputs}
     operands = [
         (OperandList if ports[role][at].kind == "dynamic" else Operand)(role, at) if group else None
@@ -92,7 +90,7 @@ def _plan_of_compiled(
         raise fault("bad-operator", message, "it must take each input, then each output", prototype.where)
     extras = {"workspace": Workspace(0, kernel.workspace_bytes) if kernel.workspace_bytes else None}
     arguments = (*operands, *(extras.get(name, kernel.tiling_data) for name in kernel.extras))
-    module = kernel.build(source, options)
+    module = kernel.recipe.build(options)
     return Plan(
         (Step(module, kernel.entry, kernel.block_dim, arguments),),
         kernel.workspace_bytes,

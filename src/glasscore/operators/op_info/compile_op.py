@@ -3,23 +3,24 @@
 import json
 import os
 import re
-import shutil
 from collections.abc import Iterator, Mapping
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 from glasscore.dsl.compiler import check_kernel_name
 from glasscore.dsl.errors import error, unsupported
+from glasscore.dsl.kernel_meta import write_kernel
 from glasscore.operators.ascendc.sources import code_of
 from glasscore.operators.ascendc.tiling_structs import padded
 from glasscore.operators.dtypes import DATA_TYPES, pack
 from glasscore.operators.faults import fault
-from glasscore.operators.generated import generated_file
+from glasscore.operators.recipes import Recipe
 from glasscore.runtime.launch import CompileError
 from glasscore.runtime.options import RunOptions
 from glasscore.runtime.recorder import append_to_record
-from glasscore.toolchain import Artifact, BuildError, build_module
+from glasscore.toolchain import BuildError
 
 FORMAT = 1
 _KEY = "glasscore_ascendc"
@@ -30,13 +31,13 @@ _SYSTEM_WORKSPACE_BYTES = 16 << 20  # The most that any chip puts before the ker
 @dataclass(frozen=True)
 class CompiledKernel:
     entry: str
-    folder: str  # Of the user's file, from kernel_meta/
     tensors: tuple[str, ...]
     extras: tuple[str, ...]  # Those of _EXTRA_PARAMETERS that it takes
     block_dim: int
     workspace_bytes: int
     tiling: str  # In hexadecimal
     tiling_key: int
+    recipe: Recipe
 
     @staticmethod
     def read(description: Path) -> "CompiledKernel | None":
@@ -49,7 +50,7 @@ class CompiledKernel:
                 message = f"{description} has format {version}, and this glasscore reads formats up to {FORMAT}"
                 raise fault("usage", message, "upgrade glasscore, or build the kernel again")
             bytes.fromhex(fields["tiling"])
-            return CompiledKernel(**fields)
+            return CompiledKernel(**fields | {"recipe": Recipe.from_json(fields["recipe"])})
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             raise fault("usage", f"{description} is damaged", "build the kernel again") from None
 
@@ -57,11 +58,9 @@ class CompiledKernel:
     def tiling_data(self) -> bytes:
         return bytes.fromhex(self.tiling)
 
-    def build(self, wrapper: Path, options: RunOptions) -> Artifact:
-        folder = os.path.normpath(wrapper.parent / self.folder)
-        build = options.for_build()
-        source = generated_file("compiled.cpp", wrapper.read_text(encoding="utf-8"))
-        return build_module([source], replace(build, include_dirs=[folder, *build.include_dirs]))
+    def description(self) -> dict[str, Any]:
+        own = {"format": FORMAT, **vars(self), "recipe": self.recipe.to_json()}
+        return {"kernelName": self.entry, "blockDim": self.block_dim, _KEY: own}
 
 
 def compile_op(
@@ -86,30 +85,21 @@ def compile_op(
     check_kernel_name(name)
     tensors, extras = _parameters(path, entry)
     declaration, data = _tiling_struct(tiling) if isinstance(tiling, Mapping) else ("", bytes(tiling))
-    folder = Path("kernel_meta").absolute()
-    kernel = CompiledKernel(
-        entry,
-        os.path.relpath(path.parent, folder),
-        tensors,
-        extras,
-        int(block_dim),
-        int(workspace_bytes) + _SYSTEM_WORKSPACE_BYTES if workspace_bytes else 0,
-        padded(data).hex(),
-        int(tiling_key),
+    workspace = len(tensors) + (0 if "workspace" in extras else len(extras))  # Or no parameter
+    text = "".join(f"{line}\n" for line in _wrapper(path, declaration, defines or {}, workspace, int(tiling_key)))
+    reserved = int(workspace_bytes) + _SYSTEM_WORKSPACE_BYTES if workspace_bytes else 0
+    kernel = partial(
+        CompiledKernel, entry, tensors, extras, int(block_dim), reserved, padded(data).hex(), int(tiling_key)
     )
-    text = "".join(f"{line}\n" for line in _wrapper(kernel, path, declaration, defines or {}))
-    draft = generated_file("compiled.cpp", text)
+    options = RunOptions.inherited().for_build()
+    options = replace(options, include_dirs=[path.parent, *options.include_dirs])
     try:
-        module = replace(kernel, folder=str(path.parent)).build(draft, RunOptions.inherited())
+        write_kernel(
+            Path("kernel_meta").absolute(), name, text, options, lambda module: kernel(Recipe.of(module)).description()
+        )
     except BuildError as failure:
         append_to_record(failure.findings)
         raise CompileError(failure.findings) from None
-    description = {"binFileName": name, "binFileSuffix": ".o", "kernelName": entry, "blockDim": kernel.block_dim}
-    folder.mkdir(exist_ok=True)
-    shutil.copyfile(draft, folder / f"{name}.cpp")
-    shutil.copyfile(module.path, folder / f"{name}.o")
-    text = json.dumps(description | {_KEY: {"format": FORMAT, **asdict(kernel)}}, indent=2)
-    (folder / f"{name}.json").write_text(text + "\n", encoding="ascii")
 
 
 def _parameters(path: Path, entry: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
@@ -149,15 +139,14 @@ def _tiling_struct(fields: Mapping[str, Any]) -> tuple[str, bytes]:
     return f"struct GlasscoreRegisteredTiling {{ {' '.join(members)} }};", data
 
 
-def _wrapper(kernel: CompiledKernel, path: Path, declaration: str, defines: Mapping[str, object]) -> Iterator[str]:
+def _wrapper(path: Path, declaration: str, defines: Mapping[str, object], workspace: int, key: int) -> Iterator[str]:
     for macro, value in defines.items():
         check_kernel_name(macro)
         yield f"#define {macro} {int(value) if isinstance(value, bool) else value}"
-    workspace = len(kernel.tensors) + (0 if "workspace" in kernel.extras else len(kernel.extras))  # Or no parameter
     yield "#define GLASSCORE_OPERATOR_KERNEL"
     yield f"#define GLASSCORE_WORKSPACE_PARAMETER {workspace}"
     yield "#define GLASSCORE_DEFAULT_TILING GlasscoreRegisteredTiling"
-    yield f"#define TILING_KEY_VAR {kernel.tiling_key}UL"
+    yield f"#define TILING_KEY_VAR {key}UL"
     yield "#include <glasscore/operators/kernel_prelude.h>"
     yield declaration
     yield f"#include <{path.name}>"

@@ -10,21 +10,20 @@ import os
 import pickle
 import subprocess
 import sys
-import traceback
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from glasscore.findings import Finding, GlasscoreError, Location
+from glasscore.findings import Finding, GlasscoreError
+from glasscore.findings.tracebacks import user_lines
 from glasscore.operators.dtypes import PLAIN_FORMATS, unpack
 from glasscore.operators.faults import OperatorError, fault
 from glasscore.operators.prototype import Call, Port, Prototype, TensorSpec, snake_case
 from glasscore.runtime.options import RunOptions
-from glasscore.toolchain import cache, cache_dir
+from glasscore.toolchain import DROP_IN_DIR, cache, cache_dir
 from glasscore.toolchain.dependencies import stamp
 
-_PACKAGE = Path(__file__).parents[2]
 _VENDOR_MODULES = ("tbe", "te", "topi", "impl")
 # Not -m, which would let a file in the current folder hide a module.
 _SCRIPT = f"import sys; sys.path[0] = sys.argv[1]; from {__name__} import main; main()"
@@ -82,7 +81,7 @@ def _listed(value: Any) -> Any:
 def _run(job: _Job, folder: Path, options: RunOptions) -> None:
     sys.stdout.flush()
     with os.fdopen(os.memfd_create("findings"), "rb") as answer:
-        command = [sys.executable, "-B", "-c", _SCRIPT, str(_PACKAGE / "compat"), str(answer.fileno())]
+        command = [sys.executable, "-B", "-c", _SCRIPT, str(DROP_IN_DIR), str(answer.fileno())]
         try:
             status = subprocess.run(
                 command,
@@ -139,12 +138,8 @@ def _import(path: Path) -> Any:
 
 def finding_of(error: Exception, subject: str) -> Finding:
     """For an exception from a user's Python, at the innermost of their lines."""
-    frames = [(each.filename, each.lineno or 0) for each in traceback.extract_tb(error.__traceback__)]
-    if isinstance(error, SyntaxError):
-        frames.append((error.filename or "", error.lineno or 0))
-    own = [Location(*each) for each in frames if Path(each[0]).is_file() and not Path(each[0]).is_relative_to(_PACKAGE)]
-    own = [where for where in own if not Path(where.file).is_relative_to(Path(os.__file__).parent)]
+    own = user_lines(error)
     if isinstance(error, ImportError) and (error.name or "").partition(".")[0] in _VENDOR_MODULES:
-        return Finding("unsupported", "error", f"glasscore lacks a part of TBE: {error}", "", own[-1:], fatal=True)
+        return Finding("unsupported", "error", f"glasscore lacks a part of TBE: {error}", "", own, fatal=True)
     message = f"{subject} raised {type(error).__name__}: {error}"
-    return Finding("bad-operator", "error", message, "", own[-1:], fatal=True)
+    return Finding("bad-operator", "error", message, "", own, fatal=True)

@@ -1,14 +1,16 @@
 """All that is needed to build a module again, on any machine."""
 
+import base64
 import os
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
-from glasscore.dsl.files import replace_file
 from glasscore.operators.faults import fault
 from glasscore.runtime.options import RunOptions
 from glasscore.toolchain import Artifact, build_module, cache, cache_dir
+from glasscore.toolchain.files import replace_file
 
 _ROOT = Path("/")
 
@@ -39,7 +41,7 @@ class Recipe:
         """Raises OperatorError, and OSError."""
         options = module.options
         if options is None or options.compile_flags or options.link_flags:
-            raise fault("unsupported", "a model cannot keep a kernel that is built with compiler flags of its own")
+            raise fault("unsupported", "a kernel that is built with compiler flags of its own cannot be stored")
         return Recipe(
             sources=tuple(map(_relative, module.sources)),
             files={
@@ -49,6 +51,16 @@ class Recipe:
             defines=dict(options.defines),
             auto_sync=options.auto_sync,
         )
+
+    @staticmethod
+    def from_json(data: Mapping[str, Any]) -> "Recipe":
+        files = {name: base64.b64decode(text, validate=True) for name, text in data["files"].items()}
+        defines = {name: None if value is None else str(value) for name, value in data["defines"].items()}
+        return Recipe(tuple(data["sources"]), files, tuple(data["include_dirs"]), defines, bool(data["auto_sync"]))
+
+    def to_json(self) -> dict[str, Any]:
+        """The files are in Base64, since a source may have any encoding."""
+        return vars(self) | {"files": {name: base64.b64encode(data).decode() for name, data in self.files.items()}}
 
     def build(self, options: RunOptions) -> Artifact:
         """From the author's own files while they are as they were, so that findings name them. Raises BuildError."""
@@ -63,7 +75,7 @@ class Recipe:
 
     def _unpacked(self) -> Path:
         digests = {name: cache.digest(content) for name, content in self.files.items()}
-        root = cache_dir() / "models" / cache.key_of(digests)
+        root = cache_dir() / "sources" / cache.key_of(digests)
         root.mkdir(parents=True, exist_ok=True, mode=0o700)
         for folder in self.include_dirs:  # An include may pass through one that gave no file
             (root / folder).mkdir(parents=True, exist_ok=True)
