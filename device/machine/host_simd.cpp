@@ -5,6 +5,7 @@
 
 #if defined(__x86_64__)
 #include <cpuid.h>
+#include <emmintrin.h>
 #endif
 
 namespace glasscore {
@@ -30,26 +31,10 @@ using HalfLine = uint8_t __attribute__((vector_size(kLine / 2), aligned(1)));
     reinterpret_cast<HalfLine*>(to)[1] = reinterpret_cast<const HalfLine*>(from)[1];
 }
 
-// Several parts at once keep more requests to memory in flight than any prefetch does.
-void CopyInParts(uint8_t* to, const uint8_t* from, size_t bytes)
-{
-    constexpr size_t kParts = 4;
-    const size_t part = bytes / (kParts * kLine) * kLine;
-    Vectorized([=] {
-        for (size_t at = 0; at < part; at += kLine) {
-#pragma GCC unroll 4
-            for (size_t i = 0; i < kParts; i++) CopyLine(to + i * part + at, from + i * part + at);
-        }
-    });
-    std::memcpy(to + kParts * part, from + kParts * part, bytes - kParts * part);
-}
-
 // `soon` is the start of as many bytes that will be needed next.
 void CopyLines(uint8_t* to, const uint8_t* from, size_t bytes, const uint8_t* soon)
 {
-    constexpr size_t kLongCopy = 8192;
     if (bytes < kLine) return static_cast<void>(std::memcpy(to, from, bytes));
-    if (bytes >= kLongCopy) return CopyInParts(to, from, bytes);
     Vectorized([=] {
         const auto copy = [=](size_t at) {
             __builtin_prefetch(soon + at);
@@ -67,5 +52,24 @@ void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead
     CopyLines(to, from, bytes, from + ahead);
 }
 void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes) { CopyLines(to, from, bytes, to + kLookAhead); }
+
+void CopyPastCaches(uint8_t* to, const uint8_t* from, size_t bytes)
+{
+#if defined(__x86_64__)
+    constexpr size_t kWorthAFence = 4096;
+    if (bytes >= kWorthAFence) {
+        const size_t head = -reinterpret_cast<uintptr_t>(to) % kLine;
+        const size_t tail = (bytes - head) % kLine;
+        std::memcpy(to, from, head);
+        for (size_t at = head; at < bytes - tail; at += sizeof(__m128i)) {
+            const __m128i data = _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at));
+            _mm_stream_si128(reinterpret_cast<__m128i*>(to + at), data);
+        }
+        std::memcpy(to + bytes - tail, from + bytes - tail, tail);
+        return _mm_sfence();  // A lock does not order these stores for other threads
+    }
+#endif
+    CopyToStream(to, from, bytes);
+}
 
 }  // namespace glasscore

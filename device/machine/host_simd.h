@@ -41,4 +41,7 @@ constexpr size_t kLookAhead = 2048;
 void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead = kLookAhead);
 void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes);
 
+// For a target too large to stay in the host's caches: its old bytes are not fetched only to be overwritten.
+void CopyPastCaches(uint8_t* to, const uint8_t* from, size_t bytes);
+
 }  // namespace glasscore

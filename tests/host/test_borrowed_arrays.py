@@ -57,3 +57,14 @@ def test_threads_get_their_own_results(copy):
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(launch, range(1, 41))) == [(blocks, {blocks}) for blocks in range(1, 41)]
+
+
+@pytest.mark.parametrize("count", [1016, 1024, 1032, 20008])
+def test_a_long_store_into_an_array_larger_than_the_hosts_caches_is_exact_at_both_ends(count):
+    copy_long = compile_kernels(Path(__file__).with_name("arrays.cpp")).copy_long
+    x = np.arange(1, count + 1, dtype=np.float32)
+    y = np.zeros(5 << 20, np.float32)
+    for at in (*range(16), 15000):
+        copy_long[1](x, y, at, count)
+        assert np.array_equal(y[: at + count + 64], np.pad(x, (at, 64)))
+        y[at : at + count] = 0
