@@ -20,6 +20,9 @@ def test_clean(glasscore_operator, glasscore_soc):
     assert glasscore_soc == "Ascend910B1"
     assert glasscore_operator(SCALE)(x).tolist() == [3] * 5
 
+def test_op_info(glasscore_operator):
+    assert glasscore_operator({str(ROOT / "tests/callers/project")!r})(x[None]).tolist() == [[5]]
+
 def test_caught(glasscore_operator):
     try:
         glasscore_operator(SCALE)(x, fault="tail")
@@ -61,6 +64,7 @@ def test_findings_fail_the_tests_that_ask(tmp_path):
     outcomes, output = run_pytest(tmp_path, TESTS)
     assert outcomes == {
         "test_clean": "PASSED",
+        "test_op_info": "PASSED",
         "test_caught": "FAILED",
         "test_expected": "PASSED",
         "test_expected_in_vain": "FAILED",

@@ -43,6 +43,15 @@ def test_a_right_operator_passes_for_each_dtype_and_edge(scale, tmp_path):
     assert [line["case"] for line in lines] == [case["case"] for case in record["cases"]]
 
 
+@pytest.mark.parametrize(("factor", "expected"), [(2, (0, [])), (3, (1, ["wrong-result"]))])
+def test_a_tbe_project_is_tested_through_its_op_info(command, tmp_path, factor, expected):
+    reference = tmp_path / "total.py"
+    reference.write_text(f"def total(x):\n    return {factor} * x.sum(1, 'float64', keepdims=True)\n")
+    sizes = ("--dtype", "float32", "--size", "m=1", "--size", "n=33")
+    code, record = command(ROOT / "tests/callers/project", "--reference", reference, "--attr", "scale=2", *sizes)
+    assert (code, codes(record)) == expected
+
+
 def test_a_lost_tail_fails_with_one_element(scale):
     code, record = scale("--attr", "fault=tail")
     assert (code, codes(record)) == (1, ["unwritten-output", "copy-truncated"])

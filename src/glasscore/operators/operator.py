@@ -4,7 +4,7 @@ import contextlib
 import os
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from functools import lru_cache, partial
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +12,11 @@ import ml_dtypes  # noqa: F401 (it teaches NumPy the name bfloat16)
 import numpy as np
 
 from glasscore.findings import GlasscoreError
-from glasscore.operators.ascendc.project import load_project
 from glasscore.operators.execution import Array, Arrays, Executor
 from glasscore.operators.faults import OperatorError, fault
 from glasscore.operators.plan import Implementation, Plan
 from glasscore.operators.prototype import Call, Operands, Port, TensorSpec
-from glasscore.operators.registry import Operators, has_op_info, sources_in
+from glasscore.operators.registry import default_chip, operators_in
 from glasscore.runtime.launch import CompileError, KernelError, Launch
 from glasscore.runtime.module import StrPath, choose_options, review_build
 from glasscore.runtime.options import RunOptions
@@ -53,35 +52,16 @@ def load_operator(
     """
     with recording_failure():
         path = Path(os.fspath(folder)).absolute()
-        load = partial(_load_declared, name) if has_op_info(path) else _load_defined
-        operators, chosen = load(path, soc, partial(choose_options, defines, include_dirs, **options))
+        if soc is None and not is_recording() and (chip := default_chip(path, name)):
+            soc = chip.name
+        chosen = choose_options(defines, include_dirs, soc=soc, **options)
+        operators = operators_in(path, chosen, override_auto_sync=options.get("auto_sync") is not None)
         if name is None and len(operators) == 1:
             (name,) = operators
         if name is None or name not in operators:
             problem = "has several operators" if name is None else f"has no operator named {name}"
             raise fault("usage", f"{folder} {problem}", f"give name= one of {', '.join(operators)}")
         return Operator(operators[name](), chosen)
-
-
-def _load_defined(folder: Path, soc: str | None, choose: "partial[RunOptions]") -> tuple[Operators, RunOptions]:
-    sources = sources_in(folder)
-    if soc is None and not is_recording():
-        soc = next((chip.name for chip in sources.declared_chips()), None)
-    if choose.keywords.get("auto_sync") is not None:
-        sources = sources.without_auto_sync_setting()
-    options = choose(soc=soc)
-    return load_project(sources, options), options
-
-
-def _load_declared(
-    name: str | None, folder: Path, soc: str | None, choose: "partial[RunOptions]"
-) -> tuple[Operators, RunOptions]:
-    from glasscore.operators.op_info.project import declared_chip, load_op_info
-
-    if soc is None and not is_recording() and (chip := declared_chip(folder, name)):
-        soc = chip.name
-    options = choose(soc=soc)
-    return load_op_info(folder, options), options
 
 
 class Operator:

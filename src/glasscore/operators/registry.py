@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from importlib import import_module
 from pathlib import Path
 
+from glasscore.chips import Chip
 from glasscore.operators.ascendc.project import load_project
 from glasscore.operators.ascendc.sources import Sources
 from glasscore.operators.faults import OperatorError, fault
@@ -61,17 +62,12 @@ class Registry:
 
     def _load(self, place: Path, package: Package | None) -> Operators:
         """The DSL is imported only where it is needed, so that an aclnn call starts quickly."""
-        if package and package.has_op_defs:
-            return load_project(package.sources(), self.options)
         if place.suffix == ".py" and place.is_file():
             from glasscore.operators.decorator import load_definitions
 
             return load_definitions(place, self.options)
-        if has_op_info(place):
-            from glasscore.operators.op_info.project import load_op_info
-
-            return load_op_info(place, self.options)
-        return {}
+        is_known = package or has_op_info(place)
+        return operators_in(place, self.options, override_auto_sync=False) if is_known else {}
 
 
 def has_op_info(folder: Path) -> bool:
@@ -80,8 +76,26 @@ def has_op_info(folder: Path) -> bool:
     return not package.has_op_defs if package else bool(Layout(folder).declarations())
 
 
-def sources_in(folder: Path) -> Sources:
-    """Of an operator project or an installed package. Raises GlasscoreError."""
+def default_chip(folder: Path, op_type: str | None = None) -> Chip | None:
+    """The best of those that a project, a package or a folder with op-info declares. Raises GlasscoreError."""
+    if has_op_info(folder):
+        from glasscore.operators.op_info.project import declared_chip
+
+        return declared_chip(folder, op_type)
+    return next(iter(_sources_in(folder).declared_chips()), None)
+
+
+def operators_in(folder: Path, options: RunOptions, *, override_auto_sync: bool) -> Operators:
+    """Raises GlasscoreError."""
+    if has_op_info(folder):
+        from glasscore.operators.op_info.project import load_op_info
+
+        return load_op_info(folder, options)
+    sources = _sources_in(folder)
+    return load_project(sources.without_auto_sync_setting() if override_auto_sync else sources, options)
+
+
+def _sources_in(folder: Path) -> Sources:
     package = Package.read(folder)
     return package.sources() if package else Sources.of_folder(folder)
 

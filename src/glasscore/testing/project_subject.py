@@ -1,4 +1,4 @@
-"""An operator of a project or an installed package."""
+"""An operator of a project, an installed package or a folder with op-info."""
 
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
@@ -7,12 +7,11 @@ from typing import Any
 
 from glasscore.findings import Finding, refusal
 from glasscore.operators.ascendc import tiling_structs
-from glasscore.operators.ascendc.project import load_project
 from glasscore.operators.faults import OperatorError
 from glasscore.operators.operator import Operator
 from glasscore.operators.plan import Implementation, Plan
 from glasscore.operators.prototype import Call, Operands, Port
-from glasscore.operators.registry import sources_in
+from glasscore.operators.registry import default_chip, operators_in
 from glasscore.runtime.options import RunOptions
 from glasscore.testing.cases import Case, Tensor
 from glasscore.testing.references import Outputs, Reference, Sample
@@ -22,10 +21,9 @@ from glasscore.testing.usage import require_known, usage
 
 class ProjectSubject(Subject):
     def __init__(self, folder: Path, name: str | None, options: RunOptions, chosen: Collection[str]) -> None:
-        sources = sources_in(folder.absolute())
-        if "soc" not in chosen:
-            options = replace(options, soc=next((chip.name for chip in sources.declared_chips()), options.soc))
-        operators = load_project(sources.without_auto_sync_setting() if "auto_sync" in chosen else sources, options)
+        if "soc" not in chosen and (chip := default_chip(folder.absolute(), name)):
+            options = replace(options, soc=chip.name)
+        operators = operators_in(folder.absolute(), options, override_auto_sync="auto_sync" in chosen)
         if name is None and len(operators) != 1:
             raise usage(f"{folder} has several operators", f"give --name with one of {', '.join(operators)}")
         self.name, self.options = name or next(iter(operators)), options

@@ -13,7 +13,7 @@ from glasscore.chips import find_chip
 from glasscore.findings import Finding, GlasscoreError, render, review
 from glasscore.findings.model import fault_of
 from glasscore.operators.operator import Operator, load_operator
-from glasscore.operators.registry import sources_in
+from glasscore.operators.registry import default_chip
 from glasscore.runtime import module
 from glasscore.runtime.module import StrPath
 from glasscore.runtime.options import RunOptions
@@ -94,7 +94,8 @@ class Bench:
         """Unless the test has one, a project's own."""
         if self._chip_is_chosen or callable(target) or not (self._folder / target).is_dir():
             return self.soc
-        return next((chip.name for chip in sources_in(self._folder / target).declared_chips()), self.soc)
+        chip = default_chip(self._folder / target)
+        return chip.name if chip else self.soc
 
     def _findings(self, raised: Sequence[Finding]) -> list[Finding]:
         recorded = read_record(self._record).findings
