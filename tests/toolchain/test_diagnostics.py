@@ -77,6 +77,8 @@ def test_a_real_name_that_is_not_modelled_hides_the_errors_that_follow(expect):
     "source",
     [
         '#include "simt_api/asc_simt.h"  // unsupported: simt_api/asc_simt.h',
+        '#include "op_frame/elemwise_frame.h"  // unsupported: op_frame/elemwise_frame.h',
+        '#include "aclrtlaunch_add.h"  // unsupported: with ascendc_library',
         '#include "kernel_operater.h"  // compile-error: did you mean kernel_operator.h?',
         '#include "data_utils.h"  // compile-error: not part of CANN',
         '#include "basic_api/kernel_tpipe.h"\nvoid f() { AscendC::AscendCUtils::Other(); }  // unsupported: Other',

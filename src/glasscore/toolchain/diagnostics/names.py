@@ -50,6 +50,9 @@ def judge_missing(text: str, tokens: Tokens) -> Verdict | None:
 
 
 def _judge_header(header: str) -> Verdict:
+    if header.startswith("aclrtlaunch_"):
+        advice = "build the kernel with ascendc_library, in npu or sim mode, or launch it with <<<>>>"
+        return Verdict("unsupported", f"this build does not generate the header {header}", advice)
     if any(fnmatch.fnmatchcase(header, pattern) for pattern in (_DATA / "headers.txt").read_text().split()):
         return _unsupported(f"the header {header}")
     ours = [str(path.relative_to(INCLUDE_DIR)) for path in _public_headers()]
