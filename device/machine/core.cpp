@@ -300,6 +300,11 @@ void Core::Acquire(const LaunchClock& released)
     pipes.FollowOnAllPipes(released.Of(index_));
 }
 
+void Core::NotePoll(bool again, bool learns)
+{
+    for (const auto& observer : observers_) observer->OnPoll(*this, again, learns);
+}
+
 void Core::FlushCache(ByteRange range, Site site)
 {
     scalars.Commit();

@@ -127,6 +127,7 @@ public:
     // Tells other cores what `pipe` has finished (Pipe::All: everything), and takes in what they have told.
     LaunchClock Release(Pipe pipe);
     void Acquire(const LaunchClock& released);
+    void NotePoll(bool again, bool learns);
     const SharedClock& Acquired() const { return acquired_; }
 
     // Adds an observer of ops until the block ends.

@@ -44,6 +44,8 @@ public:
     virtual void OnRelease(Core& /*core*/, const Clock& /*finished*/) {}
     // The core has waited for that work of other cores.
     virtual void OnAcquire(Core& /*core*/, const LaunchClock& /*released*/) {}
+    // A spinning loop has read GM. `again`: so did it before. `learns`: the core is about to acquire what it read.
+    virtual void OnPoll(Core& /*core*/, bool /*again*/, bool /*learns*/) {}
     // The data cache writes back and forgets the lines that hold these GM addresses.
     virtual void OnCacheFlush(Core& /*core*/, ByteRange /*range*/, Site /*site*/) {}
     // Also after a fault has stopped the core.

@@ -1,6 +1,7 @@
 #include "machine/polling.h"
 
 #include <cstring>
+#include <utility>
 
 #include "machine/core.h"
 #include "machine/executor.h"
@@ -30,6 +31,7 @@ void Polling::Reset()
 {
     const uint64_t key = address ^ static_cast<uint64_t>(op.call) << 48;
     Loop& loop = loop_;
+    loop.polled &= loop.rounds != 0;
     loop.steps++;
     loop.trail = (loop.trail + key) * 0x9E3779B97F4A7C15U;
     if (key == loop.anchor) {
@@ -115,6 +117,7 @@ bool Polling::Follows(const FlagBoard::Store& store) const
         }
         return true;
     });
+    if (loop_.rounds != 0) core_.NotePoll(std::exchange(loop_.polled, true), !released.Empty());
     if (released.Empty()) return;
     core_.Acquire(released);
     if (!throughCache_) return;

@@ -62,6 +62,7 @@ private:
         bool flushed = false;
         bool looked = false;
         bool flushes = false;  // In each round
+        bool polled = false;   // In one of the equal rounds
     };
 
     void Step(const Op& op, uint64_t address);

@@ -37,8 +37,10 @@ void Collector::OnStep(const timing::Timed& timed)
     const Step* step = nullptr;
     do {
         step = &core.reader.Next();
-        issue += step->queueCalls * costs.queueCall + step->flagCalls * costs.flagCall;
-    } while (shapes[step->shape].kind == Kind::Release);
+        // Releases are not reported, and neither are the steps of a spin, which take no time.
+        if (core.reader.Position() == timed.position || shapes[step->shape].kind == Kind::Release)
+            issue += step->queueCalls * costs.queueCall + step->flagCalls * costs.flagCall;
+    } while (core.reader.Position() < timed.position);
 
     Tally*& tally = core.tallies[step->shape];
     if (tally == nullptr) tally = &tallies[{core.unit, shape.call, shape.pipe, shape.type, shape.from, shape.to}];

@@ -80,6 +80,7 @@ StepLog LogEditor::Finish()
     if (source_ != nullptr) {
         log_.releases = source_->releases;
         log_.needs = source_->needs;
+        log_.spins = source_->spins;
     }
     log_.dropped = std::llround(std::exchange(dropped_, 0));
     source_ = nullptr;

@@ -37,7 +37,7 @@ StepLog WithLargerTiles(const StepLog& log, uint64_t factor, LogEditor& editor)
     std::map<uint32_t, Progress> calls;
     editor.From(log);
     ForEachStep(log, [&](const Step& step, const Shape& shape, uint64_t offset) {
-        if (shape.kind == Kind::Release || shape.kind == Kind::Acquire) return editor.Add(step, offset);
+        if (!IsOp(shape) && shape.kind != Kind::Wait) return editor.Add(step, offset);
         Progress& call = calls.try_emplace(shape.call, Progress{counts.at(shape.call), offset}).first->second;
         const uint64_t merged = std::min(call.left, factor);
         call.left -= merged;

@@ -96,7 +96,7 @@ inline bool CoreReplay::RunOnPipe(const Step& step, const Shape& shape, double h
     const double busy = finish - std::max(start, pipe.finish);
     if (__builtin_expect(listener_ != nullptr, 0)) {
         const double waited = awaited != shape.pipe ? std::max(0.0, start - std::max(unhindered, pipe.finish)) : 0;
-        listener_->OnStep({core_, shape, issued, start, finish, busy, waited, awaited, offset,
+        listener_->OnStep({core_, reader_.Position(), shape, issued, start, finish, busy, waited, awaited, offset,
                            shape.kind == Kind::Transfer ? &passage : nullptr});
     }
     scalar_ = issued;
@@ -123,8 +123,29 @@ void CoreReplay::RunOnScalar(const Step& step, const Shape& shape)
     scalar_ = start + busy;
     StateOf(Pipe::S).busy += busy;
     if (listener_ == nullptr) return;
-    listener_->OnStep({core_, shape, issued, start, scalar_, busy, start - issued, awaited, offset,
+    listener_->OnStep({core_, reader_.Position(), shape, issued, start, scalar_, busy, start - issued, awaited, offset,
                        shape.kind == Kind::Transfer ? &passage : nullptr});
+}
+
+// Alone, a core needs its clock to run on, or a loop with a time limit would never end.
+void CoreReplay::Poll()
+{
+    polls_++;
+    if (signals_ == nullptr || spins_ == log_.spins.size()) return;
+    const Spin& spin = log_.spins[spins_];
+    spinning_ = polls_ >= spin.first && polls_ < spin.last;
+    if (polls_ == spin.last) spins_++;
+}
+
+// Later steps count their lags and addresses from this one.
+void CoreReplay::PassOver(const Step& step, const Shape& shape)
+{
+    if (shape.kind == Kind::Poll) return Poll();
+    if (shape.kind == Kind::Transfer) Advance(step, shape);
+    if (shape.pipe == Pipe::S || shape.continues) return;
+    PipeState& pipe = StateOf(shape.pipe);
+    pipe.starts[(pipe.ticks + 1) % kKept] = std::min(scalar_, pipe.starts[pipe.ticks % kKept]);
+    pipe.finishes[++pipe.ticks % kKept] = pipe.finish;
 }
 
 void CoreReplay::Release()
@@ -154,7 +175,8 @@ bool CoreReplay::Acquire(const Shape& shape)
     const double issued = scalar_;
     scalar_ = std::max(scalar_, ready);
     if (listener_ != nullptr)
-        listener_->OnStep({core_, shape, issued, scalar_, scalar_, 0, scalar_ - issued, Pipe::All, 0, nullptr});
+        listener_->OnStep(
+            {core_, reader_.Position(), shape, issued, scalar_, scalar_, 0, scalar_ - issued, Pipe::All, 0, nullptr});
     return true;
 }
 
@@ -166,6 +188,13 @@ CoreReplay::State CoreReplay::Run(double horizon)
         if (pending_ == nullptr) {
             if (reader_.Done()) return State::Done;
             pending_ = &reader_.Next();
+            if (__builtin_expect(spinning_, 0)) {
+                const Shape& shape = shapes[pending_->shape];
+                if (shape.kind != Kind::Release && shape.kind != Kind::Acquire) {
+                    PassOver(*pending_, shape);
+                    continue;
+                }
+            }
             const double cycles = shapes[pending_->shape].issue + pending_->queueCalls * costs_.queueCall +
                                   pending_->flagCalls * costs_.flagCall;
             scalar_ += cycles;
@@ -178,6 +207,7 @@ CoreReplay::State CoreReplay::Run(double horizon)
             Release();
         } else if (shape.kind != Kind::Acquire) {
             RunOnScalar(*pending_, shape);
+            if (shape.kind == Kind::Poll) Poll();
         } else if (!Acquire(shape)) {
             return State::Waiting;
         }

@@ -12,6 +12,7 @@ constexpr double kNever = std::numeric_limits<double>::infinity();
 // When one step ran. Times are cycles since the launch began.
 struct Timed {
     uint32_t core;
+    uint64_t position;  // In the core's log, from 1
     const Shape& shape;
     double issued;           // By the scalar unit
     double start;            // After the pipe's earlier work and what the step waits for
@@ -110,6 +111,8 @@ private:
     Cursor& Advance(const Step& step, const Shape& shape);
     bool RunOnPipe(const Step& step, const Shape& shape, double horizon);
     void RunOnScalar(const Step& step, const Shape& shape);
+    void Poll();
+    void PassOver(const Step& step, const Shape& shape);
     void Release();
     bool Acquire(const Shape& shape);
 
@@ -126,6 +129,9 @@ private:
     bool impatient_ = false;
     size_t releases_ = 0;
     size_t needs_ = 0;
+    size_t spins_ = 0;
+    uint64_t polls_ = 0;
+    bool spinning_ = false;
     Sample sample_;
     Channel link_;
     std::vector<Cursor> cursors_;  // By shape

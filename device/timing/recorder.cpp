@@ -46,6 +46,14 @@ Recorder::Ticks Shortened(const Clock& clock)
     return hash;
 }
 
+// Whether a round of a loop issued more than it takes to load flags and sum them.
+bool DoesWork(Recorder::Ticks issued)
+{
+    constexpr uint16_t kVectorOpsOnFlags = 4;
+    const auto on = [&](Pipe pipe) { return issued[static_cast<size_t>(pipe)]; };
+    return on(Pipe::V) > kVectorOpsOnFlags || (on(Pipe::M) | on(Pipe::MTE1) | on(Pipe::MTE3) | on(Pipe::FIX)) != 0;
+}
+
 Lags WithWaitForLatest(Lags lags, Pipe pipe)
 {
     const uint32_t shift = 8 * static_cast<uint32_t>(pipe);
@@ -74,6 +82,7 @@ void Recorder::OnStart(Core& core)
     slots_.assign(32, {});
     offsets_.clear();
     cachedLines_.clear();
+    polls_ = {};
     alone_.reset();
     writer_.Start(*log_);
 }
@@ -244,6 +253,25 @@ void Recorder::OnAcquire(Core& core, const LaunchClock& released)
     log_->needs.push_back({0, Pipe::All, 0});
     AddEvent(core, Kind::Acquire, 0);
     full_ = log_->Bytes() > room_;
+}
+
+void Recorder::OnPoll(Core& core, bool again, bool learns)
+{
+    if (full_) return;
+    NoteScalarWait(core);
+    AddEvent(core, Kind::Poll, 0);
+    polls_.count++;
+    const Ticks issued = ticks_ - std::exchange(polls_.ticks, ticks_);
+    if (!again || DoesWork(issued)) {
+        polls_.first = polls_.count;
+        polls_.waited = false;
+    }
+    // A loop that learns of no other core's store is no wait: it only reads one value many times.
+    polls_.waited |= learns;
+    if (!polls_.waited || polls_.first == polls_.count) return;
+    std::vector<Spin>& spins = log_->spins;
+    if (spins.empty() || spins.back().first != polls_.first) spins.push_back({polls_.first, 0});
+    spins.back().last = polls_.count;
 }
 
 void Recorder::OnCacheFlush(Core& /*core*/, ByteRange range, Site /*site*/)

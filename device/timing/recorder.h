@@ -19,6 +19,7 @@ public:
     void OnOp(Core& core, const Op& op) override;
     void OnRelease(Core& core, const Clock& finished) override;
     void OnAcquire(Core& core, const LaunchClock& released) override;
+    void OnPoll(Core& core, bool again, bool learns) override;
     void OnCacheFlush(Core& core, ByteRange range, Site site) override;
     void OnEnd(Core& core) override;
 
@@ -41,6 +42,13 @@ private:
         uint64_t serial = 0;
         uint32_t shape = 0;
         const Operand* global = nullptr;
+    };
+
+    struct Polls {
+        uint64_t count = 0;
+        uint64_t first = 0;  // Of the loop in hand
+        bool waited = false;
+        Ticks ticks{};  // At the latest
     };
 
     struct Alone {
@@ -84,6 +92,7 @@ private:
     std::vector<uint64_t> offsets_;         // By shape: where in GM its last step was
     std::array<Known, RecurringOps::kMaxOps> recurring_{};
     std::vector<uint64_t> cachedLines_;
+    Polls polls_;
     std::unique_ptr<Alone> alone_;
     StepWriter writer_;
 };

@@ -14,6 +14,7 @@ enum class Kind : uint8_t {
     Work,      // Keeps its pipe busy for a known time
     Transfer,  // To or from GM, whose time depends on L2 and on the other cores
     Wait,      // The scalar unit waits for other pipes
+    Poll,      // A spinning loop has read GM. StepLog::spins counts these.
     Release,   // Other cores may learn of the next clock in StepLog::releases
     Acquire    // The core waits for the next group in StepLog::needs
 };
@@ -67,6 +68,13 @@ struct Need {
     uint32_t tick;
 };
 
+// The steps after poll number `first`, up to poll `last`, only waited for another core. How many there are depends on
+// the host's threads, so they take no time: the Acquire among or after them does.
+struct Spin {
+    uint64_t first;
+    uint64_t last;
+};
+
 // Steps are stored as in LZ77, so a loop takes the room of one iteration.
 struct StepLog {
     static constexpr uint32_t kWindow = 4096;
@@ -83,6 +91,7 @@ struct StepLog {
     std::vector<Repeat> repeats;
     std::vector<Clock> releases;
     std::vector<Need> needs;
+    std::vector<Spin> spins;
     uint64_t length = 0;    // Steps that the log stands for
     uint32_t farthest = 0;  // The longest distance of a repeat
     uint64_t dropped = 0;   // Steps that came after it was full
@@ -93,7 +102,7 @@ struct StepLog {
     size_t Bytes() const
     {
         return shapes.size() * sizeof(Shape) + steps.size() * sizeof(Step) + repeats.size() * sizeof(Repeat) +
-               releases.size() * sizeof(Clock) + needs.size() * sizeof(Need);
+               releases.size() * sizeof(Clock) + needs.size() * sizeof(Need) + spins.size() * sizeof(Spin);
     }
 };
 

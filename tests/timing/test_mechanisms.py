@@ -41,6 +41,19 @@ def test_polling_is_a_wait():
     assert launch.estimated_us == near(2 * WORK_US)
 
 
+def test_polls_in_vain_cost_nothing_however_long_the_host_takes():
+    def estimate(jobs, delay):
+        launch = compile_kernels(SOURCE, jobs=jobs).relay_by_copying[2](np.zeros(16, np.int32), 100, delay)
+        return launch.estimated_us, launch.pipes_us
+
+    assert estimate(2, 20_000_000) == estimate(1, 0)
+
+
+def test_work_between_polls_is_not_taken_for_waiting():
+    launch = compile_kernels(SOURCE).steps_after_a_flag[2](np.zeros(16, np.int32), 100, CALLS // 100)
+    assert launch.estimated_us == near(WORK_US)
+
+
 def test_threads_and_checks_change_no_estimate():
     def estimates(**options):
         arrays = [halves(1 << 20) for _ in "xyz"]
