@@ -1,13 +1,14 @@
 """The cache, and bad input."""
 
+import contextlib
 import os
 import resource
+import select
 import signal
 import subprocess
 import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
@@ -166,6 +167,6 @@ def test_an_interrupt_leaves_no_process_and_no_file(write, tmp_path):
             time.sleep(0.02)
         build.send_signal(signal.SIGINT)
         build.wait(30)
-    status = Path("/proc", mark.read_text().strip(), "stat")
-    assert not status.exists() or ") Z " in status.read_text()
+    with contextlib.suppress(ProcessLookupError), os.fdopen(os.pidfd_open(int(mark.read_text())), "rb") as sleeper:
+        assert select.select([sleeper], [], [], 20)[0]  # A killed process takes a moment to end
     assert not list(scratch.iterdir())

@@ -16,6 +16,7 @@ from glasscore.toolchain.options import refusal
 
 _Item = TypeVar("_Item")
 _Result = TypeVar("_Result")
+_SECONDS_TO_NOTICE_A_SIGNAL = 0.1
 _DISK_FULL = ("No space left on device", "Disk quota exceeded", "File size limit exceeded", "File too large")
 
 
@@ -37,6 +38,7 @@ class Workshop:
         self._numbers = itertools.count()
         self._lock = threading.Lock()
         self._running: set[subprocess.Popen[bytes]] = set()
+        self._pools = contextlib.ExitStack()
         self._closed = False
 
     def __enter__(self) -> "Workshop":
@@ -50,6 +52,7 @@ class Workshop:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
             process.wait()
+        self._pools.close()  # A thread may still be writing in the folder
         self._folder.cleanup()
 
     def path(self, name: str) -> Path:
@@ -84,11 +87,17 @@ class Workshop:
         """Works on the items side by side. The first item's error wins, so that messages do not depend on timing."""
         if len(items) < 2:
             return [work(item) for item in items]
-        from concurrent.futures import ThreadPoolExecutor
+        from concurrent.futures import ThreadPoolExecutor, wait
 
         pool = ThreadPoolExecutor(len(os.sched_getaffinity(0)))
+        self._pools.callback(pool.shutdown)
         try:
-            return list(pool.map(work, items))
+            results = []
+            for future in [pool.submit(work, item) for item in items]:
+                while not future.done():  # A Ctrl-C that comes just before a wait does not end it
+                    wait([future], _SECONDS_TO_NOTICE_A_SIGNAL)
+                results.append(future.result())
+            return results
         finally:
             pool.shutdown(wait=False, cancel_futures=True)
 
