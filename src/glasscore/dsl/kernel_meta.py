@@ -28,12 +28,13 @@ def write_kernel(
 ) -> None:
     """Either all three files are new, or the folder is as it was."""
     paths = {suffix: folder / (name + suffix) for suffix in (".cpp", ".o", ".json")}
+    content = source.encode(errors="surrogateescape")
     made_folder = not folder.exists()
     earlier = {path: path.read_bytes() for path in paths.values() if path.is_file()}
     try:
         folder.mkdir(parents=True, exist_ok=True)
-        if earlier.get(paths[".cpp"]) != os.fsencode(source):
-            replace_file(paths[".cpp"], os.fsencode(source))
+        if earlier.get(paths[".cpp"]) != content:
+            replace_file(paths[".cpp"], content)
         module = build_module([paths[".cpp"]], options)
         description = {"binFileName": name, "binFileSuffix": ".o"} | describe(module)
         replace_file(paths[".o"], module.path.read_bytes())

@@ -12,7 +12,7 @@ from glasscore.operators.dtypes import DATA_TYPES
 from glasscore.operators.faults import fault
 from glasscore.operators.plan import Argument, Operand, OperandList, Role, Workspace
 from glasscore.operators.prototype import Attribute, Call, Kind, Operands, Port, Prototype, TensorSpec
-from glasscore.operators.recipes import Recipe
+from glasscore.operators.recipes import Recipe, checked_text
 from glasscore.toolchain.files import replace_file
 
 FORMAT = 1
@@ -111,7 +111,7 @@ class _Writer:
             "workspace_bytes": model.workspace_bytes,
             "fills": [[self._argument(operand), self._blob(item)] for operand, item in model.fills.items()],
             "tasks": tasks,
-            "recipes": [self._recipe(recipe) for recipe in self._recipes],
+            "recipes": [recipe.to_json(self._blob) for recipe in self._recipes],
         }
 
     def _ports(self, ports: tuple[Port, ...], operands: Operands) -> list[Json]:
@@ -137,10 +137,6 @@ class _Writer:
         inputs, outputs = ([[*map(self._argument, group)] for group in side] for side in (task.inputs, task.outputs))
         workspace = [task.workspace.offset, task.workspace.bytes]
         return {"name": task.name, "steps": steps, "inputs": inputs, "outputs": outputs, "workspace": workspace}
-
-    def _recipe(self, recipe: Recipe) -> Json:
-        fields = {name: getattr(recipe, name) for name in ("sources", "include_dirs", "defines", "auto_sync")}
-        return fields | {"files": {name: self._blob(content) for name, content in recipe.files.items()}}
 
     def _argument(self, argument: Argument) -> list[Any]:
         if isinstance(argument, Operand):
@@ -171,10 +167,10 @@ class _Reader:
         inputs, outputs = (
             tuple(tuple(map(self._tensor, port["tensors"])) for port in data[side]) for side in ("inputs", "outputs")
         )
-        recipes = [*map(self._recipe, data["recipes"])]
+        recipes = [Recipe.from_json(each, lambda span: self._blob(*span)) for each in data["recipes"]]
         model = OfflineModel(
-            soc=_text(data["soc"]),
-            prototype=Prototype(_text(data["type"]), next(ports), next(ports), attributes),
+            soc=checked_text(data["soc"]),
+            prototype=Prototype(checked_text(data["type"]), next(ports), next(ports), attributes),
             call=Call(inputs, values, outputs),
             tasks=tuple(self._task(task, recipes) for task in data["tasks"]),
             workspace_bytes=_count(data["workspace_bytes"]),
@@ -189,21 +185,19 @@ class _Reader:
         origin = None if data["origin_shape"] is None else tuple(map(int, data["origin_shape"]))
         value = None if data["value"] is None else self._blob(*data["value"])
         dtype = DATA_TYPES[data["dtype"]].name
-        return TensorSpec(tuple(map(int, data["shape"])), dtype, _text(data["format"]), value, origin)
-
-    def _recipe(self, data: Json) -> Recipe:
-        files = {name: self._blob(*span) for name, span in data["files"].items()}
-        defines = {name: None if value is None else _text(value) for name, value in data["defines"].items()}
-        sources, folders = (tuple(map(_text, data[key])) for key in ("sources", "include_dirs"))
-        return Recipe(sources, files, folders, defines, bool(data["auto_sync"]))
+        return TensorSpec(tuple(map(int, data["shape"])), dtype, checked_text(data["format"]), value, origin)
 
     def _task(self, data: Json, recipes: list[Recipe]) -> Task:
         steps = []
         for step in data["steps"]:
             arguments = tuple(self._argument(*each) for each in step["arguments"])
-            steps.append(KeptStep(recipes[step["recipe"]], _text(step["kernel"]), _count(step["blocks"]), arguments))
+            steps.append(
+                KeptStep(recipes[step["recipe"]], checked_text(step["kernel"]), _count(step["blocks"]), arguments)
+            )
         inputs, outputs = self._places(data["inputs"]), self._places(data["outputs"])
-        return Task(_text(data["name"]), tuple(steps), inputs, outputs, Workspace(*map(_count, data["workspace"])))
+        return Task(
+            checked_text(data["name"]), tuple(steps), inputs, outputs, Workspace(*map(_count, data["workspace"]))
+        )
 
     def _places(self, data: Any) -> Places:
         return tuple(tuple(self._place(*each) for each in group) for group in data)
@@ -242,11 +236,11 @@ def _check_references(model: OfflineModel) -> None:
 
 def _port(data: Json) -> Port:
     _require(data["kind"] in get_args(Kind), f"it has a port of the kind {data['kind']!r}")
-    return Port(_text(data["name"]), kind=data["kind"])
+    return Port(checked_text(data["name"]), kind=data["kind"])
 
 
 def _attribute(data: Json) -> Attribute:
-    required = Attribute(_text(data["name"]), _text(data["type"]))
+    required = Attribute(checked_text(data["name"]), checked_text(data["type"]))
     return (
         required
         if data["default"] is None
@@ -266,11 +260,6 @@ def _role(value: str) -> Role:
 def _count(value: Any) -> int:
     _require(type(value) is int and 0 <= value < 1 << 48, f"{value!r} is not a count")
     return int(value)
-
-
-def _text(value: Any) -> str:
-    _require(isinstance(value, str) and "\0" not in value, f"{value!r} is not a name")
-    return str(value)
 
 
 def _require(condition: bool, problem: str) -> None:

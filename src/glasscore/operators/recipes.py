@@ -1,8 +1,7 @@
 """All that is needed to build a module again, on any machine."""
 
-import base64
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 from typing import Any
@@ -53,14 +52,16 @@ class Recipe:
         )
 
     @staticmethod
-    def from_json(data: Mapping[str, Any]) -> "Recipe":
-        files = {name: base64.b64decode(text, validate=True) for name, text in data["files"].items()}
-        defines = {name: None if value is None else str(value) for name, value in data["defines"].items()}
-        return Recipe(tuple(data["sources"]), files, tuple(data["include_dirs"]), defines, bool(data["auto_sync"]))
+    def from_json(data: Mapping[str, Any], load: Callable[[Any], bytes]) -> "Recipe":
+        """`load` undoes the `store` of `to_json`."""
+        files = {name: load(stored) for name, stored in data["files"].items()}
+        defines = {name: None if value is None else checked_text(value) for name, value in data["defines"].items()}
+        sources, folders = (tuple(map(checked_text, data[key])) for key in ("sources", "include_dirs"))
+        return Recipe(sources, files, folders, defines, bool(data["auto_sync"]))
 
-    def to_json(self) -> dict[str, Any]:
-        """The files are in Base64, since a source may have any encoding."""
-        return vars(self) | {"files": {name: base64.b64encode(data).decode() for name, data in self.files.items()}}
+    def to_json(self, store: Callable[[bytes], object]) -> dict[str, Any]:
+        """`store` gives what stands for a file's content."""
+        return vars(self) | {"files": {name: store(content) for name, content in self.files.items()}}
 
     def build(self, options: RunOptions) -> Artifact:
         """From the author's own files while they are as they were, so that findings name them. Raises BuildError."""
@@ -84,6 +85,13 @@ class Recipe:
                 (root / name).parent.mkdir(parents=True, exist_ok=True)
                 replace_file(root / name, content)
         return root
+
+
+def checked_text(value: object) -> str:
+    """Of a stored description. Raises ValueError."""
+    if not isinstance(value, str) or "\0" in value:
+        raise ValueError(f"{value!r} is not a name")
+    return value
 
 
 def _relative(path: str | Path) -> str:

@@ -1,5 +1,6 @@
 """`compile_op`: one Ascend C file becomes kernel_meta/NAME.{cpp,o,json}, for an op-info file to name."""
 
+import base64
 import json
 import os
 import re
@@ -50,7 +51,8 @@ class CompiledKernel:
                 message = f"{description} has format {version}, and this glasscore reads formats up to {FORMAT}"
                 raise fault("usage", message, "upgrade glasscore, or build the kernel again")
             bytes.fromhex(fields["tiling"])
-            return CompiledKernel(**fields | {"recipe": Recipe.from_json(fields["recipe"])})
+            recipe = Recipe.from_json(fields["recipe"], partial(base64.b64decode, validate=True))
+            return CompiledKernel(**fields | {"recipe": recipe})
         except (OSError, ValueError, LookupError, TypeError, AttributeError):
             raise fault("usage", f"{description} is damaged", "build the kernel again") from None
 
@@ -59,7 +61,8 @@ class CompiledKernel:
         return bytes.fromhex(self.tiling)
 
     def description(self) -> dict[str, Any]:
-        own = {"format": FORMAT, **vars(self), "recipe": self.recipe.to_json()}
+        recipe = self.recipe.to_json(lambda content: base64.b64encode(content).decode())  # Sources have any encoding
+        own = {"format": FORMAT, **vars(self), "recipe": recipe}
         return {"kernelName": self.entry, "blockDim": self.block_dim, _KEY: own}
 
 
