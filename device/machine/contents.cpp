@@ -96,12 +96,11 @@ inline void Contents::Record(Page& page, uint32_t begin, uint32_t end, const uin
 
 void Contents::Store(ByteRange range, const uint8_t* values, Phase phase)
 {
-    constexpr uint64_t kHostCacheBytes = 16 << 20;
     ForEachPage(range.begin, range.end, [&](uint64_t index, uint32_t begin, uint32_t end) {
         uint8_t* const target = host_ + index * kPageBytes + begin;
         const Lock lock(pages_[index]);
         Record(pages_[index], begin, end, target, values, phase);
-        (bytes_ > kHostCacheBytes ? CopyPastCaches : CopyToStream)(target, values, end - begin);
+        CopyToStream(target, values, end - begin, bytes_);
         values += end - begin;
     });
 }

@@ -19,7 +19,8 @@ uint8_t* InPlace(const Operand& operand) { return operand.host + operand.region.
 
 inline void Store(Core& core, const Operand& operand, ByteRange range, const uint8_t* values)
 {
-    if (!operand.global || !core.Checks()) return CopyToStream(operand.host + range.begin, values, range.Bytes());
+    if (!operand.global || !core.Checks())
+        return CopyToStream(operand.host + range.begin, values, range.Bytes(), operand.valid.Bytes());
     const uint64_t offset = range.begin - operand.allocation->address;
     operand.allocation->contents.Store({offset, offset + range.Bytes()}, values, core.CurrentPhase());
 }

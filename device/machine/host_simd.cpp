@@ -51,13 +51,12 @@ void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead
 {
     CopyLines(to, from, bytes, from + ahead);
 }
-void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes) { CopyLines(to, from, bytes, to + kLookAhead); }
 
-void CopyPastCaches(uint8_t* to, const uint8_t* from, size_t bytes)
+void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes, [[maybe_unused]] size_t streamBytes)
 {
 #if defined(__x86_64__)
-    constexpr size_t kWorthAFence = 4096;
-    if (bytes >= kWorthAFence) {
+    constexpr size_t kWorthAFence = 4096, kHostCacheBytes = 16 << 20;
+    if (bytes >= kWorthAFence && streamBytes > kHostCacheBytes) {
         const size_t head = -reinterpret_cast<uintptr_t>(to) % kLine;
         const size_t tail = (bytes - head) % kLine;
         std::memcpy(to, from, head);
@@ -69,7 +68,7 @@ void CopyPastCaches(uint8_t* to, const uint8_t* from, size_t bytes)
         return _mm_sfence();  // A lock does not order these stores for other threads
     }
 #endif
-    CopyToStream(to, from, bytes);
+    CopyLines(to, from, bytes, to + kLookAhead);
 }
 
 }  // namespace glasscore

@@ -39,9 +39,7 @@ auto Vectorized(Loop loop)
 // `ahead` says how far on in the stream the bytes lie that will soon be needed.
 constexpr size_t kLookAhead = 2048;
 void CopyFromStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t ahead = kLookAhead);
-void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes);
-
-// For a target too large to stay in the host's caches: its old bytes are not fetched only to be overwritten.
-void CopyPastCaches(uint8_t* to, const uint8_t* from, size_t bytes);
+// `streamBytes` is the size of the whole target. The old bytes of one that outgrows the host's caches are not fetched.
+void CopyToStream(uint8_t* to, const uint8_t* from, size_t bytes, size_t streamBytes);
 
 }  // namespace glasscore

@@ -59,9 +59,10 @@ def test_threads_get_their_own_results(copy):
         assert list(pool.map(launch, range(1, 41))) == [(blocks, {blocks}) for blocks in range(1, 41)]
 
 
+@pytest.mark.parametrize("options", [{}, {"check": False}])
 @pytest.mark.parametrize("count", [1016, 1024, 1032, 20008])
-def test_a_long_store_into_an_array_larger_than_the_hosts_caches_is_exact_at_both_ends(count):
-    copy_long = compile_kernels(Path(__file__).with_name("arrays.cpp")).copy_long
+def test_a_long_store_into_an_array_larger_than_the_hosts_caches_is_exact_at_both_ends(count, options):
+    copy_long = compile_kernels(Path(__file__).with_name("arrays.cpp"), **options).copy_long
     x = np.arange(1, count + 1, dtype=np.float32)
     y = np.zeros(5 << 20, np.float32)
     for at in (*range(16), 15000):
