@@ -123,7 +123,7 @@ void Core::Prepare(Op& op)
 
 [[gnu::always_inline]] inline void Core::Run(Op& op, const Operand* global)
 {
-    if (global != nullptr && polling.Concerns(op, *global)) return polling.Issue(op, *global);
+    if (global != nullptr && polling.Concerns(*global)) return polling.Issue(op, *global);
     Execute(*this, op);
     Observe(op);
 }

@@ -60,7 +60,6 @@ public:
 
     // On a chip with separate cores, calls meant for the other kind of core do nothing, as in the vendor's library.
     bool Has(Pipe pipe) const { return (pipeSet_ >> static_cast<uint32_t>(pipe) & 1U) != 0; }
-    uint32_t PipeSet() const { return pipeSet_; }
     bool Has(Space space) const { return (spaceSet_ >> static_cast<uint32_t>(space) & 1U) != 0; }
 
     // Checks the operands' addresses, shows the op to the observers, and runs it. An op with no bytes does nothing.

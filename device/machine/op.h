@@ -74,8 +74,6 @@ using Taint = void (*)(const Op& op, const Packed& unwritten, const Packed& data
 void TaintLanes(const Op& op, const Packed& unwritten, const Packed& data);
 // The same, bit by bit: for logic on masks.
 void TaintBits(const Op& op, const Packed& unwritten, const Packed& data);
-// Every operand splits evenly into op.groups parts; a written part depends on the whole of that part of each source.
-void TaintGroups(const Op& op, const Packed& unwritten, const Packed& data);
 // For an op that only moves bytes about: runs its Compute on the shadows.
 void TaintByMoving(const Op& op, const Packed& unwritten, const Packed& data);
 // For an op whose result is arbitrary: this one runs every time, and marks all that the op writes as unwritten.
@@ -91,12 +89,10 @@ struct Op {
     bool lanewise = false;   // Lane i of the result needs only lane i of the sources, so it may run in place
     bool continues = false;  // A further part of the previous op's instruction: no hazard between them, no new cost
     bool uncached = false;   // A scalar GM access that bypasses the data cache
-    bool signals = false;    // Part of a library's own handshake through GM, which other cores cannot race with
     uint8_t interlocks = 0;  // PipeBit of each pipe that the hardware orders it after, where they share bytes
     Atomic atomic = Atomic::None;  // Then the GM operand is an Update, and `compute` combines
-    uint32_t repeats =
-        1;                // Vector repeats, copy bursts, fractal products or scalar accesses: what the cost scales with
-    uint32_t groups = 1;  // For TaintGroups
+    // Vector repeats, copy bursts, fractal products or scalar accesses: what the cost scales with.
+    uint32_t repeats = 1;
     Compute compute = nullptr;  // Null: operand 0 becomes a copy of operand 1, if there is one
     Taint taint = nullptr;
     const void* parameters = nullptr;  // For `compute` and `taint`

@@ -25,10 +25,10 @@ public:
     void Reset();
 
     // Whether an op with this GM operand is small enough to store a flag or to poll. Issue then runs and observes it.
-    bool Concerns(const Op& op, const Operand& operand)
+    bool Concerns(const Operand& operand)
     {
         const uint64_t limit = operand.Writes() ? FlagBoard::kMaxFlagBytes : kMaxPollBytes;
-        if (operand.end - operand.region.address <= limit && !operand.strays && !op.signals) return true;
+        if (operand.end - operand.region.address <= limit && !operand.strays) return true;
         Forget();
         return false;
     }

@@ -100,7 +100,7 @@ bool Skips(Core& core, const Op& op)
         return operand.region.bytes > kMaxRunBytes ||
                (operand.region.bytes != 0 && operand.Reads() && IsSkipped(core, operand));
     };
-    const bool skips = !op.signals && std::any_of(op.begin(), op.end(), unreal);
+    const bool skips = std::any_of(op.begin(), op.end(), unreal);
     for (const Operand& operand : op) {
         if (!operand.Writes() || operand.region.bytes == 0) continue;
         if (skips) {

@@ -72,20 +72,6 @@ void TaintBits(const Op& op, const Packed& unwritten, const Packed& /*data*/)
     }
 }
 
-void TaintGroups(const Op& op, const Packed& unwritten, const Packed& /*data*/)
-{
-    const auto share = [&](uint32_t i) { return op.operands[i].region.bytes / op.groups; };
-    for (uint64_t group = 0; group < op.groups; group++) {
-        bool tainted = false;
-        for (uint32_t i = 0; i < op.operandCount && !tainted; i++) {
-            tainted = op.operands[i].Reads() && AnySet(unwritten.operand[i] + group * share(i), share(i));
-        }
-        for (uint32_t i = 0; i < op.operandCount && tainted; i++) {
-            if (op.operands[i].Writes()) std::memset(unwritten.operand[i] + group * share(i), 0xFF, share(i));
-        }
-    }
-}
-
 void TaintByMoving(const Op& op, const Packed& unwritten, const Packed& data)
 {
     Packed moved = unwritten;
