@@ -20,16 +20,21 @@ struct alignas(16) Clock {
     int32_t operator[](Pipe pipe) const { return ticks[static_cast<size_t>(pipe)]; }
     bool Covers(Pipe pipe, uint32_t tick) const { return static_cast<int32_t>(tick) <= (*this)[pipe]; }
 
-    // Joins one pipe's tick of `other`. Whole vectors, since a narrow store would stall the next wide load.
-    void Include(Pipe pipe, const Clock& other)
+    // All ones for the pipe, and zeros for the others.
+    static Clock MaskOf(Pipe pipe)
     {
-        // Ones only in the middle, so that eight from the right place are a mask for the pipe.
+        // Ones only in the middle, so that eight from the right place are the mask.
         static constexpr std::array<int32_t, 2 * kPipeCount + 1> kMasks{0, 0, 0, 0, 0, 0, 0, -1};
-        Clock only;
-        std::copy_n(&kMasks[kPipeCount - static_cast<size_t>(pipe)], only.ticks.size(), only.ticks.begin());
-        only.Half(0) &= other.Half(0);
-        only.Half(1) &= other.Half(1);
-        Join(only);
+        Clock mask;
+        std::copy_n(&kMasks[kPipeCount - static_cast<size_t>(pipe)], mask.ticks.size(), mask.ticks.begin());
+        return mask;
+    }
+
+    // Joins the ticks of `other` under a mask. Whole vectors, since a narrow store would stall the next wide load.
+    void Include(const Clock& mask, const Clock& other)
+    {
+        Half(0) = Larger(Half(0), other.Half(0) & mask.Half(0));
+        Half(1) = Larger(Half(1), other.Half(1) & mask.Half(1));
     }
 
     void Join(const Clock& other)

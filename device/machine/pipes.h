@@ -23,6 +23,23 @@ class Pipes {
 public:
     static constexpr int32_t kMaxIds = 8;
 
+    // One bit for each id.
+    struct alignas(4) Ids {
+        uint8_t taken;
+        uint8_t setByUser;
+        uint8_t setByQueue;
+    };
+
+    // All that a queue's events between two pipes touch, looked up once.
+    struct Channel {
+        Clock setterMask;
+        const Clock* setter = nullptr;
+        Clock* waiter = nullptr;
+        Ids* ids = nullptr;
+        Pipe from = Pipe::S;
+        Pipe to = Pipe::S;
+    };
+
     explicit Pipes(Core& core) : core_(core) {}
     void Reset();
 
@@ -39,16 +56,17 @@ public:
     // The hardware makes `to` follow one instruction of `from`, as the unit flag does.
     void Interlock(Pipe from, uint32_t tick, Pipe to, Site site);
 
-    // These four are in queue_events.h.
+    // The inline ones are in queue_events.h.
     // Takes an id and sets it; reports `queue-misuse` if none is free. Does nothing if from == to.
     inline void Raise(QueueEvent& event, Pipe from, Pipe to, Site site);
     // Waits for the event, if it is raised, and gives its id back.
     inline void Await(QueueEvent& event, Site site);
 
-    // The same for a Core::Quiet core and two different pipes that it has. False, with nothing done, if there may be
-    // something to report.
-    inline bool RaiseQuietly(QueueEvent& event, Pipe from, Pipe to);
-    inline bool AwaitQuietly(QueueEvent& event);
+    Channel ChannelOf(Pipe from, Pipe to);
+    // Raise and Await for a Core::Quiet core and two different pipes that it has, neither of them the scalar one.
+    // False, with nothing done, if there may be something to report.
+    inline bool RaiseQuietly(QueueEvent& event, const Channel& channel);
+    static inline bool AwaitQuietly(QueueEvent& event, const Channel& channel);
 
     // The pool of ids that queues and TPipe::AllocEventID share. The lowest free id, or -1.
     int32_t FreeId(Pipe from, Pipe to) const;
@@ -84,13 +102,6 @@ private:
         Site site = Site::None();
     };
 
-    // One bit for each id.
-    struct alignas(4) Ids {
-        uint8_t taken;
-        uint8_t setByUser;
-        uint8_t setByQueue;
-    };
-
     // A wait that was issued before its set. Clocks that stand behind it carry its serial number under Pipe::All.
     struct EarlyWait {
         Pipe from;
@@ -108,8 +119,8 @@ private:
 
     bool Admit(const char* api, Pipe from, Pipe to, int32_t id, Site site);
     void Follow(Pipe pipe, const Clock& finished);
-    inline void Raise(QueueEvent& event, Pipe from, Pipe to, int32_t id);
-    inline void Lower(QueueEvent& event);
+    inline void Raise(QueueEvent& event, const Channel& channel, int32_t id);
+    static inline void Lower(QueueEvent& event, Ids& ids);
     bool ResolveEarlyWait(Pipe from, Pipe to, int32_t id, Site site);
     Finding& NeverEnds(const EarlyWait& wait);
     [[noreturn, gnu::cold]] void StopBehind(int32_t serial);
@@ -135,7 +146,7 @@ private:
         return all;
     }
     Clock clock = Before(pipe);
-    clock.Include(pipe, issued_);
+    clock.Include(Clock::MaskOf(pipe), issued_);
     return clock;
 }
 
@@ -144,6 +155,11 @@ private:
     // The scalar unit issues everything.
     if (pipe == Pipe::S) return FollowOnAllPipes(finished);
     ClockOf(pipe).Join(finished);
+}
+
+inline Pipes::Channel Pipes::ChannelOf(Pipe from, Pipe to)
+{
+    return {Clock::MaskOf(from), &ClockOf(from), &ClockOf(to), &ids_[Pair(from, to)], from, to};
 }
 
 inline int32_t Pipes::FreeId(Pipe from, Pipe to) const

@@ -40,7 +40,8 @@ Local AllocTensor(Queue handle, Site site)
     QueueRecord* const queue = OrdinaryQueue(core, handle);
     if (queue == nullptr) return AllocAny(handle, site);
     Slot& slot = queue->slots[queue->nextSlot];
-    if (slot.state != SlotState::Free || !core->pipes.AwaitQuietly(slot.freed)) return AllocAny(handle, site);
+    if (slot.state != SlotState::Free || !Pipes::AwaitQuietly(slot.freed, queue->freeing))
+        return AllocAny(handle, site);
     core->bookkeeping.queueCalls++;
     queue->PassSlot();
     return slot.Allocate(core->buffers, site);
@@ -51,7 +52,7 @@ void EnQue(Queue handle, Local tensor, Site site)
     Core* const core = currentCore;
     QueueRecord* const queue = OrdinaryQueue(core, handle);
     Slot* const slot = queue != nullptr && !queue->queued.Full() ? HeldSlot(*queue, tensor) : nullptr;
-    if (slot == nullptr || !core->pipes.RaiseQuietly(slot->filled, queue->forward.from, queue->forward.to))
+    if (slot == nullptr || !core->pipes.RaiseQuietly(slot->filled, queue->filling))
         return EnQueAny(handle, tensor, site);
     core->bookkeeping.queueCalls++;
     queue->queued.Push({handle.id, static_cast<uint32_t>(slot - queue->slots.data())});
@@ -66,7 +67,7 @@ Local DeQue(Queue handle, Site site)
     if (queue != nullptr && queue->queued.Count() != 0 && queue->queued.Oldest().queue == handle.id) {
         Slot& slot = queue->slots[queue->queued.Oldest().index];
         if (slot.state == SlotState::Queued && slot.queuedWith == queue->forward &&
-            core->pipes.AwaitQuietly(slot.filled)) {
+            Pipes::AwaitQuietly(slot.filled, queue->filling)) {
             core->bookkeeping.queueCalls++;
             queue->queued.Pop();
             slot.Become(SlotState::Dequeued, site);
@@ -81,8 +82,7 @@ void FreeTensor(Queue handle, Local tensor, Site site)
     Core* const core = currentCore;
     QueueRecord* const queue = OrdinaryQueue(core, handle);
     Slot* const slot = queue != nullptr ? HeldSlot(*queue, tensor) : nullptr;
-    if (slot == nullptr || !core->pipes.RaiseQuietly(slot->freed, queue->forward.to, queue->forward.from))
-        return FreeAny(handle, tensor, site);
+    if (slot == nullptr || !core->pipes.RaiseQuietly(slot->freed, queue->freeing)) return FreeAny(handle, tensor, site);
     core->bookkeeping.queueCalls++;
     slot->Free(core->buffers, site);
 }

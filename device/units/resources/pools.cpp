@@ -37,11 +37,13 @@ QueueRecord& NewRecord(Core& core, Queue& handle, const QueueType& type, Site si
     return *record;
 }
 
-void MakeUsable(const Core& core, QueueRecord& record)
+void MakeUsable(Core& core, QueueRecord& record)
 {
     const auto [from, to] = record.forward;
     record.usable = true;
     record.ordinary = record.active && !record.type.plain && from != to && core.Has(from) && core.Has(to);
+    record.filling = core.pipes.ChannelOf(from, to);
+    record.freeing = core.pipes.ChannelOf(to, from);
 }
 
 BufferKind KindOf(const QueueType& type) { return type.plain ? BufferKind::Plain : BufferKind::QueueSlot; }

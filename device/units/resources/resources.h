@@ -100,8 +100,10 @@ struct alignas(128) QueueRecord {
     bool usable = false;    // It has buffers, and they fit
     bool retired = false;   // Its pool has been reset
     bool active = false;    // This core has its memory; the other kind of core keeps only the books
-    bool ordinary = false;  // A usable TQue whose events join two pipes of this core
+    bool ordinary = false;  // A usable TQue whose events join two pipes of this core, other than the scalar one
     uint32_t nextSlot = 0;
+    Pipes::Channel filling;  // If ordinary
+    Pipes::Channel freeing;
     std::vector<Slot> slots;
     Waiting queued;
     const Pool* pool = nullptr;
