@@ -28,10 +28,11 @@ uint64_t KeyWord(Narrow<T> value)
     return static_cast<uint64_t>(value.given);
 }
 
+// Not in the order of the fields, or g++ would take them in one load, which stalls behind the caller's narrow stores.
 inline uint64_t KeyWord(const Local& tensor)
 {
-    const uint32_t kind =
-        tensor.buffer | static_cast<uint32_t>(tensor.position) << 16 | static_cast<uint32_t>(tensor.type) << 24;
+    const uint32_t kind = static_cast<uint32_t>(tensor.position) | uint32_t{tensor.buffer} << 8 |
+                          static_cast<uint32_t>(tensor.type) << 24;
     return tensor.address | uint64_t{kind} << 32;
 }
 

@@ -8,9 +8,9 @@ namespace glasscore {
 inline uint64_t KeyWord(const Endpoint& end)
 {
     // Where a local tensor has its position, which is never so large.
-    constexpr uint64_t kGlobal = uint64_t{0xFF} << 48;
+    constexpr uint64_t kGlobal = uint64_t{0xFF} << 32;
     if (!end.inGm) return KeyWord(end.local);
-    return kGlobal | static_cast<uint64_t>(end.global.type) | static_cast<uint64_t>(end.global.hint) << 8;
+    return kGlobal | static_cast<uint64_t>(end.global.type) | static_cast<uint64_t>(end.global.hint) << 16;
 }
 
 // False, with nothing done, unless the core has kept such a copy and this one is as free of faults.
