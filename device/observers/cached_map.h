@@ -33,7 +33,9 @@ private:
 
     [[gnu::cold, gnu::noinline]] void Fill(Slot& slot, const void* pointer, uint64_t number)
     {
-        slot = {{pointer, number}, &all_[{pointer, number}]};
+        // The key that gives way moves next door, so two that share a slot do not search the map in turn.
+        std::swap(slot, slots_[(&slot - slots_.data()) ^ 1]);
+        if (slot.key != Key{pointer, number}) slot = {{pointer, number}, &all_[{pointer, number}]};
     }
 
     std::array<Slot, 32> slots_{};

@@ -88,8 +88,8 @@ void DataCache::Scalar(Core& core, const Precedence& order, const Operand& opera
         if ((bytes &= ~line.dirty) == 0) return;
         if (line.epoch != epoch) {
             const uint64_t first = __builtin_ctzll(bytes), end = 64 - __builtin_clzll(bytes);
-            footprints_.Add({&allocation, Use::CachedRead, Pipe::S, op.call, op.tick, line.epoch},
-                            Region::Run(address + first, end - first));
+            footprints_.Add(footprints_.TrailOf({&allocation, Use::CachedRead, Pipe::S, op.call}),
+                            {op.tick, line.epoch}, Region::Run(address + first, end - first));
         }
         if ((line.stale & bytes) == 0) return;
         const Call copy = core.CallWithId(line.copyCall);
@@ -137,7 +137,7 @@ void DataCache::Evict(Line& line, uint32_t tick)
     for (uint64_t left = line.dirty; left != 0;) {
         const uint64_t first = __builtin_ctzll(left), gaps = ~(left >> first);
         const uint64_t length = gaps != 0 ? __builtin_ctzll(gaps) : kCacheLineBytes;
-        footprints_.Add({line.allocation, Use::Dirty, Pipe::S, line.storeCall, tick, line.epoch},
+        footprints_.Add(footprints_.TrailOf({line.allocation, Use::Dirty, Pipe::S, line.storeCall}), {tick, line.epoch},
                         Region::Run(line.address + first, length));
         left &= ~MaskOf(first, first + length);
     }

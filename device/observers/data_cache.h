@@ -24,11 +24,16 @@ public:
     void Access(Core& core, const Precedence& order, const Operand& operand)
     {
         if (order.op().pipe == Pipe::S && !order.op().uncached) return Scalar(core, order, operand);
+        if (MayHold(operand)) Bypass(core, order.op(), operand);
+    }
+
+    [[gnu::always_inline]] bool MayHold(const Operand& operand) const
+    {
         for (const Held& held : held_) {
-            if (held.allocation == operand.allocation && held.span.Overlaps({operand.region.address, operand.end})) {
-                Bypass(core, order.op(), operand);
-            }
+            if (held.allocation == operand.allocation && held.span.Overlaps({operand.region.address, operand.end}))
+                return true;
         }
+        return false;
     }
 
     // Writes back and forgets the lines in the range. `tick` is that of the scalar pipe.

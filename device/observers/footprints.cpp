@@ -74,50 +74,59 @@ void Footprints::Reset(uint32_t core)
     dropRepeatsAt_ = kFirstCompaction;
 }
 
-inline void Footprints::AddStripe(Growing& growing, const Stripe& stripe)
+inline void Footprints::AddStripe(Trail& trail, const Stripe& stripe)
 {
-    std::vector<Stripe>& stripes = growing.footprint.stripes;
+    std::vector<Stripe>& stripes = trail.footprint.stripes;
     if (!stripes.empty() && stripes.back().Join(stripe)) return;
     // The last one is whole now, and may complete its neighbour.
     if (stripes.size() > 1 && stripes[stripes.size() - 2].Join(stripes.back())) stripes.pop_back();
     stripes.push_back(stripe);
-    if (stripes.size() < growing.compactAt) return;
+    if (stripes.size() < trail.compactAt) return;
     Compact(stripes);
-    growing.compactAt = std::max(kFirstCompaction, 2 * stripes.size());
+    trail.compactAt = std::max(kFirstCompaction, 2 * stripes.size());
 }
 
-void Footprints::Open(Growing& growing, const FootprintAccess& access)
+void Footprints::Open(Trail& trail, uint32_t epoch)
 {
-    Close(growing);
-    growing.footprint = {access.allocation,     access.use, access.pipe, access.addsFloats, access.call, core_, 0,
-                         epochs_[access.epoch], {}};
-    growing.epoch = access.epoch;
-    growing.compactAt = kFirstCompaction;
-    if (!std::exchange(growing.listed, true)) open_.push_back(&growing);
+    Close(trail);
+    const Accessor& by = trail.by;
+    trail.footprint = {by.allocation, by.use, by.pipe, by.addsFloats, by.call, core_, 0, epochs_[epoch], {}};
+    trail.epoch = epoch;
+    trail.compactAt = kFirstCompaction;
+    if (!std::exchange(trail.listed, true)) open_.push_back(&trail);
 }
 
-void Footprints::AddStripes(Growing& growing, const Region& region)
+void Footprints::Add(Trail& trail, Moment moment, const Region& region)
 {
-    if (region.Contiguous()) return AddStripe(growing, {region.address, region.bytes, 0, 1});
+    Footprint& footprint = trail.footprint;
+    if (trail.epoch != moment.epoch || footprint.stripes.empty()) Open(trail, moment.epoch);
+    footprint.lastTick = std::max(footprint.lastTick, moment.tick);
+    footprint.longest = std::max(footprint.longest, region.bytes);
+    AddStripes(trail, region);
+}
+
+inline void Footprints::AddStripes(Trail& trail, const Region& region)
+{
+    if (region.Contiguous()) return AddStripe(trail, {region.address, region.bytes, 0, 1});
 
     const Axis inner = region.AxisOrUnit(0), middle = region.AxisOrUnit(1), outer = region.AxisOrUnit(2);
     if (region.pieces != nullptr || inner.stride <= region.run ||
         region.bytes != region.run * inner.count * middle.count * outer.count) {
-        return region.ForEachRun([&](uint64_t at, uint64_t bytes) { AddStripe(growing, {at, bytes, 0, 1}); });
+        return region.ForEachRun([&](uint64_t at, uint64_t bytes) { AddStripe(trail, {at, bytes, 0, 1}); });
     }
     for (uint64_t k = 0; k < outer.count; k++) {
         for (uint64_t j = 0; j < middle.count; j++) {
-            AddStripe(growing,
+            AddStripe(trail,
                       {region.address + k * outer.stride + j * middle.stride, region.run, inner.stride, inner.count});
         }
     }
 }
 
-void Footprints::Close(Growing& growing)
+void Footprints::Close(Trail& trail)
 {
-    if (growing.footprint.stripes.empty()) return;
-    closed_.push_back(std::move(growing.footprint));
-    growing.footprint = {};
+    if (trail.footprint.stripes.empty()) return;
+    closed_.push_back(std::move(trail.footprint));
+    trail.footprint = {};
     if (closed_.size() < dropRepeatsAt_) return;
     DropRepeats(closed_);
     dropRepeatsAt_ = std::max(kFirstCompaction, 4 * closed_.size());
@@ -125,10 +134,10 @@ void Footprints::Close(Growing& growing)
 
 void Footprints::Seal(const Clock& finished)
 {
-    const auto sealed = [&](Growing* growing) {
-        if (!finished.Covers(growing->footprint.pipe, growing->footprint.lastTick)) return false;
-        Close(*growing);
-        growing->listed = false;
+    const auto sealed = [&](Trail* trail) {
+        if (!finished.Covers(trail->footprint.pipe, trail->footprint.lastTick)) return false;
+        Close(*trail);
+        trail->listed = false;
         return true;
     };
     open_.erase(std::remove_if(open_.begin(), open_.end(), sealed), open_.end());
@@ -136,9 +145,9 @@ void Footprints::Seal(const Clock& finished)
 
 void Footprints::MoveTo(std::vector<Footprint>& all)
 {
-    for (Growing* growing : open_) {
-        Close(*growing);
-        growing->listed = false;
+    for (Trail* trail : open_) {
+        Close(*trail);
+        trail->listed = false;
     }
     open_.clear();
     all.insert(all.end(), std::make_move_iterator(closed_.begin()), std::make_move_iterator(closed_.end()));

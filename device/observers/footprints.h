@@ -65,14 +65,27 @@ struct Footprint {
     }
 };
 
-struct FootprintAccess {
+// Who touches an allocation, and how.
+struct Accessor {
     Allocation* allocation;
     Use use;
     Pipe pipe;
     uint32_t call;
+    bool addsFloats = false;
+};
+
+struct Moment {
     uint32_t tick;
     uint32_t epoch;  // See Footprints::Epoch
-    bool addsFloats = false;
+};
+
+// The footprint that one accessor is leaving now.
+struct Trail {
+    Accessor by{};
+    Footprint footprint;
+    uint32_t epoch = 0;
+    size_t compactAt = 0;
+    bool listed = false;
 };
 
 class Footprints {
@@ -86,20 +99,28 @@ public:
         return static_cast<uint32_t>(epochs_.size() - 1);
     }
 
-    [[gnu::always_inline]] void Add(const FootprintAccess& access, const Region& region)
+    // It stays in place for as long as this object.
+    Trail& TrailOf(const Accessor& by)
     {
-        const uint64_t key = static_cast<uint64_t>(access.call) << 8 | static_cast<uint64_t>(access.use) << 4 |
-                             static_cast<uint64_t>(access.pipe);
-        Growing& growing = byCall_.At(access.allocation, key);
-        Footprint& footprint = growing.footprint;
-        if (growing.epoch != access.epoch || footprint.stripes.empty()) Open(growing, access);
-        footprint.lastTick = std::max(footprint.lastTick, access.tick);
-        footprint.longest = std::max(footprint.longest, region.bytes);
-        // Most loops go straight on.
-        Stripe* const last = footprint.stripes.empty() ? nullptr : &footprint.stripes.back();
-        if (last == nullptr || last->count != 1 || last->address + last->run != region.address || !region.Contiguous())
-            return AddStripes(growing, region);
-        last->run += region.bytes;
+        const uint64_t key = uint64_t{by.call} << 16 | uint64_t{by.addsFloats} << 8 |
+                             static_cast<uint64_t>(by.use) << 4 | static_cast<uint64_t>(by.pipe);
+        Trail& trail = trails_.At(by.allocation, key);
+        if (trail.by.allocation == nullptr) trail.by = by;
+        return trail;
+    }
+
+    void Add(Trail& trail, Moment moment, const Region& region);
+
+    // The same for the next run of a loop that goes straight on. False, with nothing done, for any other.
+    [[gnu::always_inline]] static bool Extend(Trail& trail, Moment moment, ByteRange run)
+    {
+        Footprint& footprint = trail.footprint;
+        if (trail.epoch != moment.epoch || footprint.stripes.empty()) return false;
+        Stripe& last = footprint.stripes.back();
+        if (last.count != 1 || last.address + last.run != run.begin || run.Bytes() > footprint.longest) return false;
+        last.run += run.Bytes();
+        footprint.lastTick = std::max(footprint.lastTick, moment.tick);
+        return true;
     }
 
     // Later accesses must not join those that other cores may now be waiting for.
@@ -108,22 +129,15 @@ public:
     void MoveTo(std::vector<Footprint>& all);
 
 private:
-    struct Growing {
-        Footprint footprint;
-        uint32_t epoch = 0;
-        size_t compactAt = 0;
-        bool listed = false;
-    };
-
-    static void AddStripe(Growing& growing, const Stripe& stripe);
-    static void AddStripes(Growing& growing, const Region& region);
-    void Open(Growing& growing, const FootprintAccess& access);
-    void Close(Growing& growing);
+    static void AddStripe(Trail& trail, const Stripe& stripe);
+    static void AddStripes(Trail& trail, const Region& region);
+    void Open(Trail& trail, uint32_t epoch);
+    void Close(Trail& trail);
 
     uint32_t core_ = 0;
     std::vector<SharedClock> epochs_;
-    CachedMap<Growing> byCall_;
-    std::vector<Growing*> open_;
+    CachedMap<Trail> trails_;
+    std::vector<Trail*> open_;
     std::vector<Footprint> closed_;
     size_t dropRepeatsAt_ = 0;
 };

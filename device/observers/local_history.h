@@ -15,16 +15,29 @@ public:
 
     [[gnu::always_inline]] void Read(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end)
     {
-        Segment* const segment = Exactly(begin, end);
-        if (segment == nullptr || !FollowsWrite(order, *segment)) return ReadAny(order, operand, begin, end);
-        segment->ReadBy(order.op());
+        if (!ReadInOrder(order, begin, end)) ReadAny(order, operand, begin, end);
     }
 
     [[gnu::always_inline]] void Write(const Precedence& order, const Operand& operand, uint32_t begin, uint32_t end)
     {
+        if (!WriteInOrder(order, begin, end)) WriteAny(order, operand, begin, end);
+    }
+
+    // The same for a range that is a segment, and an op that follows all it must. False, with nothing done, if not.
+    [[gnu::always_inline]] bool ReadInOrder(const Precedence& order, uint32_t begin, uint32_t end)
+    {
         Segment* const segment = Exactly(begin, end);
-        if (segment == nullptr || !FollowsAll(order, *segment)) return WriteAny(order, operand, begin, end);
+        if (segment == nullptr || !FollowsWrite(order, *segment)) return false;
+        segment->ReadBy(order.op());
+        return true;
+    }
+
+    [[gnu::always_inline]] bool WriteInOrder(const Precedence& order, uint32_t begin, uint32_t end)
+    {
+        Segment* const segment = Exactly(begin, end);
+        if (segment == nullptr || !FollowsAll(order, *segment)) return false;
         segment->WrittenBy(order.op());
+        return true;
     }
 
 private:

@@ -45,20 +45,23 @@ public:
         global_.Reset();
     }
 
+    // Most ops are the next turn of a loop, in order. For them this makes no call but its last.
     void OnOp(Core& core, const Op& op) override
     {
-        if (idle_) return;
+        if (op.serial == 0 || !op.direct) return OnAnyOp(core, op);
         const Precedence order(core, op);
-        // Sources first, so that an op which works in place leaves its write as the last word.
-        for (uint32_t i = op.operandCount; i-- > 0;) {
-            const Operand& operand = op.operands[i];
-            if (operand.region.bytes == 0) continue;
-            if (!operand.global) {
-                AccessLocal(core, order, operand);
-            } else if (operand.allocation != nullptr && !operand.valid.Empty()) {
-                global_.Access(core, order, operand);
-                if (core.Checks()) cache_.Access(core, order, operand);
+        const Operand &target = op.operands[0], &source = op.operands[1];
+        if (op.compute != nullptr) {
+            for (const Operand* each = op.end(); --each != &target;) {
+                if (!ReadInOrder(order, *each)) return OnAnyOp(core, op);
             }
+            if (!WriteInOrder(order, target)) OnAnyOp(core, op);
+        } else if (source.global && !cache_.MayHold(source) && WriteInOrder(order, target)) {
+            global_.AccessAgain(core, op, source);
+        } else if (target.global && !cache_.MayHold(target) && ReadInOrder(order, source)) {
+            global_.AccessAgain(core, op, target);
+        } else {
+            OnAnyOp(core, op);
         }
     }
 
@@ -84,6 +87,33 @@ public:
     }
 
 private:
+    [[gnu::always_inline]] bool ReadInOrder(const Precedence& order, const Operand& operand)
+    {
+        return local_[static_cast<size_t>(operand.space)].ReadInOrder(order, operand.region.address, operand.end);
+    }
+
+    [[gnu::always_inline]] bool WriteInOrder(const Precedence& order, const Operand& operand)
+    {
+        return local_[static_cast<size_t>(operand.space)].WriteInOrder(order, operand.region.address, operand.end);
+    }
+
+    [[gnu::noinline]] void OnAnyOp(Core& core, const Op& op)
+    {
+        if (idle_) return;
+        const Precedence order(core, op);
+        // Sources first, so that an op which works in place leaves its write as the last word.
+        for (uint32_t i = op.operandCount; i-- > 0;) {
+            const Operand& operand = op.operands[i];
+            if (operand.region.bytes == 0) continue;
+            if (!operand.global) {
+                AccessLocal(core, order, operand);
+            } else if (operand.allocation != nullptr && !operand.valid.Empty()) {
+                global_.Access(core, order, operand);
+                if (core.Checks()) cache_.Access(core, order, operand);
+            }
+        }
+    }
+
     [[gnu::always_inline]] void AccessLocal(Core& core, const Precedence& order, const Operand& operand)
     {
         const auto space = static_cast<uint32_t>(operand.space);

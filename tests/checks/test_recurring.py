@@ -7,6 +7,8 @@ from harness import compile_kernels
 
 LOOPS = Twins("recurring.cpp")
 TURNS, TILE = 8, 64
+LONG_TURNS = 1500
+LONG_LOOPS = Twins("long_loops.cpp", blocks=2, y_length=2 * LONG_TURNS * TILE)
 
 
 @pytest.mark.parametrize(
@@ -26,6 +28,25 @@ TURNS, TILE = 8, 64
 )
 def test_a_fault_in_the_last_turn_is_found(fault):
     LOOPS.check(fault)
+
+
+def bytes_of_tile(index):
+    return f"bytes {index * TILE * 4} to {(index + 1) * TILE * 4 - 1}"
+
+
+@pytest.mark.parametrize(
+    "fault",
+    [
+        Fault("stray_store", "core-race", bytes_of_tile(LONG_TURNS + 700)),
+        Fault("stores_go_on_after_a_barrier", "core-race", bytes_of_tile(600)),
+        Fault("store_comes_before_the_barrier", "core-race", bytes_of_tile(LONG_TURNS + 599)),
+        Fault("load_catches_up_with_the_stores", "pipe-race", "MTE3_MTE2"),
+        Fault("load_reaches_a_cached_store", "scalar-cache", "may still be in the data cache"),
+    ],
+    ids=str,
+)
+def test_a_fault_in_one_turn_of_a_long_loop_is_found(fault):
+    LONG_LOOPS.check(fault)
 
 
 def test_a_fault_in_every_turn_is_counted():

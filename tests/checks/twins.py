@@ -24,15 +24,16 @@ class Fault(NamedTuple):
 
 
 class Twins:
-    def __init__(self, source, blocks=1, **options):
+    def __init__(self, source, blocks=1, y_length=LENGTH, **options):
         self.source = Path(__file__).with_name(source)
         self.blocks = blocks
+        self.y_length = y_length
         self.options = {"strict": False, **options}
 
     def run(self, kernel, *, fixed, y_is_output=False):
         x = np.arange(LENGTH, dtype=np.float32)
         x.flags.writeable = False
-        y = np.zeros(LENGTH, np.float32)
+        y = np.zeros(self.y_length, np.float32)
         launch = compile_kernels(self.source, **self.options)[kernel][self.blocks]
         return findings_of(lambda: launch(x, y, fixed, outputs=[y] if y_is_output else []))
 
