@@ -39,8 +39,13 @@ public:
     void Reset() { slab_ = used_ = 0; }
 
 private:
+    // The host's wide loads are slow where they straddle two cache lines.
+    struct alignas(64) Line {
+        uint8_t bytes[64];
+    };
+
     struct Slab {
-        std::unique_ptr<uint8_t[]> bytes;
+        std::unique_ptr<Line[]> lines;
         size_t size;
     };
 
