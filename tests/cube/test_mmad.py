@@ -77,10 +77,21 @@ def test_sums_round_once_for_each_term(dtype):
     assert_same(program.result(program.product(a, b.T), 48, 48), rounded_step_by_step(a, b.T))
 
 
+def test_a_nan_has_the_same_bits_in_every_strip():
+    a, b = np.ones((16, 16), np.float32), np.ones((16, 48), np.float32)
+    a.view(np.uint32)[:, 3] = 0xFFC12345
+    program = Program()
+    sums = program.result(program.product(a, b), 16, 48)
+    assert np.isnan(sums).all()
+    assert len(np.unique(sums.view(np.uint32))) == 1
+    assert not np.signbit(sums).any()
+
+
 def test_the_portable_path_gives_the_same_bits(monkeypatch):
     monkeypatch.setenv("GLASSCORE_PORTABLE", "1")
-    chosen = f"{Path(__file__)}::test_sums_round_once_for_each_term"
-    subprocess.run([sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", chosen], check=True)
+    tests = (test_sums_round_once_for_each_term, test_a_nan_has_the_same_bits_in_every_strip)
+    chosen = [f"{Path(__file__)}::{test.__name__}" for test in tests]
+    subprocess.run([sys.executable, "-m", "pytest", "-q", "-p", "no:cacheprovider", *chosen], check=True)
 
 
 @pytest.mark.parametrize("ties_away", [False, True])

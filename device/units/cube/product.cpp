@@ -61,9 +61,44 @@ template <uint64_t kRows>
     }
 }
 
+// With AVX-512 a register holds a row of a strip, and two strips share each factor.
+constexpr uint64_t kPairRows = 8;
+
+[[gnu::target("avx512f")]] void MultiplyAddPair(const ProductShape& shape, const float* left, const float* right,
+                                                float* sums)
+{
+    const uint64_t pitch = shape.pitch;
+    const auto sumsOf = [=, rows = shape.rows](uint64_t i) { return sums + (i % 2 * rows + i / 2) * kStripLanes; };
+    __m512 totals[2 * kPairRows];
+#pragma GCC unroll 16
+    for (uint64_t i = 0; i < 2 * kPairRows; i++) totals[i] = _mm512_loadu_ps(sumsOf(i));
+    for (const float* const end = left + shape.depth; left != end; left++, right += kStripLanes) {
+        const __m512 first = _mm512_loadu_ps(right), second = _mm512_loadu_ps(right + pitch * kStripLanes);
+#pragma GCC unroll 8
+        for (uint64_t row = 0; row < kPairRows; row++) {
+            const __m512 factor = _mm512_set1_ps(left[row * pitch]);
+            totals[2 * row] = _mm512_fmadd_ps(factor, first, totals[2 * row]);
+            totals[2 * row + 1] = _mm512_fmadd_ps(factor, second, totals[2 * row + 1]);
+        }
+    }
+    const __m512 nan = _mm512_set1_ps(Canonical(__builtin_nanf("")));
+#pragma GCC unroll 16
+    for (uint64_t i = 0; i < 2 * kPairRows; i++) {
+        const __mmask16 isNan = _mm512_cmp_ps_mask(totals[i], totals[i], _CMP_UNORD_Q);
+        _mm512_storeu_ps(sumsOf(i), _mm512_mask_blend_ps(isNan, totals[i], nan));
+    }
+}
+
 void MultiplyAddWithFma(const ProductShape& shape, const float* left, const float* right, float* sums)
 {
-    for (uint64_t strip = 0; strip < shape.strips; strip++, right += shape.pitch * kStripLanes) {
+    const uint64_t pairs = shape.rows != 1 && __builtin_cpu_supports("avx512f") ? shape.strips / 2 : 0;
+    for (uint64_t pair = 0; pair < pairs; pair++) {
+        for (uint64_t row = 0; row < shape.rows; row += kPairRows)
+            MultiplyAddPair(shape, left + row * shape.pitch, right, sums + row * kStripLanes);
+        right += 2 * shape.pitch * kStripLanes;
+        sums += 2 * shape.rows * kStripLanes;
+    }
+    for (uint64_t strip = 2 * pairs; strip < shape.strips; strip++, right += shape.pitch * kStripLanes) {
         for (uint64_t row = 0; row < shape.rows;) {
             // A multiple of 16 rows splits into sixes and then at most two fours.
             const uint64_t rest = shape.rows - row;
