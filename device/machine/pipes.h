@@ -69,7 +69,7 @@ public:
     static inline bool AwaitQuietly(QueueEvent& event, const Channel& channel);
 
     // The pool of ids that queues and TPipe::AllocEventID share. The lowest free id, or -1.
-    int32_t FreeId(Pipe from, Pipe to) const;
+    int32_t FreeId(Pipe from, Pipe to) const { return FreeId(ids_[Pair(from, to)]); }
     int32_t TakeId(Pipe from, Pipe to);
     // False if the id was not taken.
     bool ReleaseId(Pipe from, Pipe to, int32_t id);
@@ -117,6 +117,7 @@ private:
     static uint8_t IdBit(int32_t id) { return static_cast<uint8_t>(1U << id); }
     Clock& ClockOf(Pipe pipe) { return clocks_[static_cast<size_t>(pipe)]; }
 
+    int32_t FreeId(const Ids& ids) const;
     bool Admit(const char* api, Pipe from, Pipe to, int32_t id, Site site);
     void Follow(Pipe pipe, const Clock& finished);
     inline void Raise(QueueEvent& event, const Channel& channel, int32_t id);
@@ -162,9 +163,9 @@ inline Pipes::Channel Pipes::ChannelOf(Pipe from, Pipe to)
     return {Clock::MaskOf(from), &ClockOf(from), &ClockOf(to), &ids_[Pair(from, to)], from, to};
 }
 
-inline int32_t Pipes::FreeId(Pipe from, Pipe to) const
+inline int32_t Pipes::FreeId(const Ids& ids) const
 {
-    const int32_t id = __builtin_ctz(~static_cast<uint32_t>(ids_[Pair(from, to)].taken));
+    const int32_t id = __builtin_ctz(~static_cast<uint32_t>(ids.taken));
     return id < idCount_ ? id : -1;
 }
 

@@ -48,8 +48,8 @@ inline void Pipes::Await(QueueEvent& event, Site site)
 
 [[gnu::always_inline]] inline bool Pipes::RaiseQuietly(QueueEvent& event, const Channel& channel)
 {
-    const int32_t id = __builtin_ctz(~static_cast<uint32_t>(channel.ids->taken));
-    if (id >= idCount_ || channel.ids->setByUser != 0) return false;
+    const int32_t id = FreeId(*channel.ids);
+    if (id < 0 || channel.ids->setByUser != 0) return false;
     Raise(event, channel, id);
     return true;
 }

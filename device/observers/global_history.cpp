@@ -58,9 +58,8 @@ void GlobalHistory::Check(const Precedence& order, const Operand& operand, Use u
     const uint32_t index = pipe.published++ % kRoom;
     const Entry& entry = pipe.ring->entries[index];
     if (entry.moment.epoch == kPrivate) return;
-    if (entry.scattered) return footprints_.Add(*entry.trail, entry.moment, pipe.ring->regions[index]);
-    if (!Footprints::Extend(*entry.trail, entry.moment, entry.span))
-        footprints_.Add(*entry.trail, entry.moment, Region::Run(entry.span.begin, entry.span.Bytes()));
+    if (entry.scattered || !Footprints::Extend(*entry.trail, entry.moment, entry.span))
+        footprints_.Add(*entry.trail, entry.moment, pipe.ring->RegionAt(index));
 }
 
 [[gnu::noinline]] void GlobalHistory::MakeRoom(PipeHistory& pipe)
